@@ -1,0 +1,60 @@
+"""Run a command and measure its wall time and the peak memory of all its processes."""
+
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+SAMPLE_SECONDS = 0.5
+
+
+@dataclass
+class Run:
+    seconds: float
+    peak_mb: float
+    output: str
+
+
+def tree_memory(process: psutil.Process) -> int:
+    """Proportional set size where the system has it, so that shared libraries count once."""
+    total = 0
+    with suppress(psutil.Error):
+        for member in [process, *process.children(recursive=True)]:
+            with suppress(psutil.Error):
+                memory = member.memory_full_info()
+                total += getattr(memory, "pss", memory.rss)
+    return total
+
+
+def run(command: Sequence[object], env: Mapping[str, str] | None = None) -> Run:
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        started = time.perf_counter()
+        process = psutil.Popen(
+            [str(part) for part in command],
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=errors,
+        )
+        peak = 0
+        next_sample = started + SAMPLE_SECONDS
+        while process.poll() is None:
+            time.sleep(0.002 if time.perf_counter() - started < 5 else 0.05)
+            if time.perf_counter() > next_sample:
+                peak = max(peak, tree_memory(process))
+                next_sample += SAMPLE_SECONDS
+        seconds = time.perf_counter() - started
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            raise RuntimeError(f"{command} failed:\n{errors.read().decode()[-2000:]}")
+        return Run(seconds, peak / 1e6, output.read().decode())
+
+
+def disk_mb(folder: Path) -> float:
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 1e6

@@ -1,0 +1,95 @@
+"""What readers return, and what a search finds."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, Self
+
+Kind = Literal["prose", "table", "code"]
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where text stands in its file, as a person would cite it. Numbers count from 1."""
+
+    page: int | None = None
+    slide: int | None = None
+    sheet: str | None = None
+    rows: tuple[int, int] | None = None
+    lines: tuple[int, int] | None = None
+    part: str | None = None
+    """A file within the file: an attachment, or one message of a mailbox."""
+    headings: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        labels = [
+            self.part,
+            self.page and f"page {self.page}",
+            self.slide and f"slide {self.slide}",
+            self.sheet and f"sheet {self.sheet}",
+            self.rows and _span("row", *self.rows),
+            self.lines and _span("line", *self.lines),
+        ]
+        return ", ".join(label for label in labels if label) or " > ".join(self.headings)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that are set, ready for JSON."""
+        return {f.name: value for f in fields(self) if (value := getattr(self, f.name))}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        values: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value for name, value in data.items()
+        }
+        return cls(**values)
+
+
+def _span(unit: str, first: int, last: int) -> str:
+    return f"{unit} {first}" if first == last else f"{unit}s {first}-{last}"
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A run of text with one place: a page, a slide, a table, the text under one heading.
+
+    Lines end in "\\n" and a blank line parts paragraphs. With `place.lines`, the text's lines are
+    the file's own, one for one. In a table, each line after the header is one row, and with
+    `place.rows` they are the file's rows from the first number on, one for one.
+    """
+
+    text: str
+    place: Place = Place()
+    kind: Kind = "prose"
+    header: str = ""
+    """A table's header lines, each ending in a newline. `text` starts with them."""
+
+
+@dataclass(slots=True)
+class Document:
+    """One file, or one part of a long one."""
+
+    sections: list[Section]
+    title: str = ""
+    """The title that the content states. Never the file's name, which copies do not share."""
+    scans: list[Place] = field(default_factory=list)
+    """Pages and images whose text only OCR can give."""
+    parts: int = 1
+    """How many parts the file has. Each can be read by a process of its own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A piece of a document, small enough to quote."""
+
+    source: str
+    """The file's absolute path."""
+    text: str
+    place: Place = Place()
+    score: float = 0.0
+    """Orders the results of one search. Higher is better."""
+    relevance: float | None = None
+    """From 0 to 1, how well it answers the question; None if that was not judged."""
+    explanation: dict[str, float] = field(default_factory=dict, compare=False)
+    """The named terms that add up to `score`."""
+
+    @property
+    def page(self) -> int | None:
+        return self.place.page or self.place.slide

@@ -1,0 +1,23 @@
+"""Where user data and downloads live."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_data_path
+
+
+def data_folder() -> Path:
+    """Collections, conversations and notes. `IBID_HOME` moves it."""
+    home = os.environ.get("IBID_HOME")
+    return Path(home).expanduser().absolute() if home else user_data_path("ibid", appauthor=False)
+
+
+def cache_folder() -> Path:
+    """Models and vocabularies, all of which can be fetched again."""
+    return user_cache_path("ibid", appauthor=False)
+
+
+def make_private(folder: Path) -> Path:
+    """Create a folder that only its owner can enter."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder

@@ -1,0 +1,72 @@
+"""What a collection says about its work and its state."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    source: str
+    reason: str
+
+
+@dataclass(slots=True)
+class IngestReport:
+    added: int = 0
+    updated: int = 0
+    removed: int = 0
+    unchanged: int = 0
+    skipped: list[Problem] = field(default_factory=list)
+    """Left out on purpose, or holding nothing to index."""
+    failed: list[Problem] = field(default_factory=list)
+    without_text: list[Problem] = field(default_factory=list)
+    """Scanned pages and images in which OCR found nothing; the reason names the page."""
+    embedded: int = 0
+    """Texts that went through the embedder."""
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    stage: Literal["waiting", "reading", "recognising", "embedding", "indexing"]
+    """`waiting` is for another ingest, and comes once. `recognising` is OCR."""
+    done: int = 0
+    total: int = 0
+
+
+OnProgress = Callable[[Progress], None]
+
+
+def ignore_progress(progress: Progress) -> None:
+    """The listener of a caller that shows no progress."""
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentInfo:
+    source: str
+    title: str
+    digest: str
+    """Names the content, so copies share it."""
+    size: int
+    pages: int
+    """Pages or slides; 0 in a format that has neither."""
+    passages: int
+    has_tables: bool
+    """Whether it holds a table with numbered rows: a CSV or a sheet."""
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    name: str
+    folder: str
+    paths: list[str]
+    """What was given to `ingest`."""
+    documents: int
+    pages: int
+    passages: int
+    awaiting_vectors: int
+    awaiting_ocr: int
+    embedder: str
+    failed: list[Problem]
+    without_text: list[Problem]
+    disk_bytes: int
