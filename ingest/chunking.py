@@ -1,0 +1,63 @@
+"""Cut a section into passages at its strongest boundaries.
+
+The passages of a section join to give its text exactly, so the text is stored once. Their size
+does not depend on the embedder, which can therefore be changed without reading the files again.
+"""
+
+import math
+import re
+from dataclasses import dataclass
+
+from ingest.document import Section
+from ingest.words import language_of
+
+PASSAGE_CHARACTERS = 900
+# One character of Chinese or Japanese says about as much as this many of an alphabet.
+DENSE_SCRIPT_FACTOR = 2.5
+
+_PARAGRAPH = re.compile(r"\n[ \t]*\n\s*")
+_SENTENCE = re.compile(r"""[.!?؟।]["'”’)]*\s+(?![a-z])|[。！？]\s*""")
+_LINE = re.compile(r"\n")
+_WORD = re.compile(r"\s+|[，、；]")
+_BOUNDARIES = {
+    "prose": (_PARAGRAPH, _SENTENCE, _LINE, _WORD),
+    "code": (_PARAGRAPH, _LINE, _WORD),
+    "table": (_LINE, _WORD),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Chunked:
+    """A section, and the offsets in its text at which its passages end."""
+
+    section: Section
+    language: str
+    ends: list[int]
+
+
+def chunk(section: Section) -> Chunked:
+    text = section.text
+    language = language_of(text)
+    limit = PASSAGE_CHARACTERS
+    if language == "unspaced":
+        limit = int(limit / DENSE_SCRIPT_FACTOR)
+    ends = []
+    start = len(section.header)
+    while len(text) - start > limit:
+        start = _next_cut(section, start, limit)
+        ends.append(start)
+    if start < len(text) or not ends:
+        ends.append(len(text))
+    return Chunked(section, language, ends)
+
+
+def _next_cut(section: Section, start: int, limit: int) -> int:
+    text = section.text
+    left = len(text) - start
+    # Aiming at equal shares leaves no scrap at the end.
+    aim = start + left // math.ceil(left / limit)
+    for boundary in _BOUNDARIES[section.kind]:
+        found = boundary.finditer(text, start + limit // 4, start + limit)
+        if cuts := [match.end() for match in found]:
+            return min(cuts, key=lambda cut: abs(cut - aim))
+    return aim

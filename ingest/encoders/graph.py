@@ -1,0 +1,99 @@
+"""Turn BERT weights into a fused int8 ONNX graph, with no torch.
+
+The graph takes one unpadded text, already looked up in the embedding tables, and returns the
+states of its tokens. Unpadded single texts are about three times faster than padded batches.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+Weights = Mapping[str, NDArray[Any]]
+_FUSED = "com.microsoft"
+
+
+def build_graph(weights: Weights, config: Mapping[str, Any], *, first_token_only: bool) -> bytes:
+    """With `first_token_only` the last layer works on that token alone: nothing reads the rest."""
+    graph = _Graph(weights, config)
+    states = graph.normalise("embeddings.LayerNorm", "embeddings")
+    layers = config["num_hidden_layers"]
+    for number in range(layers):
+        asking = graph.first(states) if first_token_only and number == layers - 1 else states
+        states = graph.layer(f"encoder.layer.{number}", states, asking)
+    return graph.serialise(states)
+
+
+class _Graph:
+    def __init__(self, weights: Weights, config: Mapping[str, Any]) -> None:
+        self.weights = weights
+        self.config = config
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def layer(self, name: str, states: str, asking: str) -> str:
+        attended = self.node(
+            "MultiHeadAttention",
+            self.linear(f"{name}.attention.self.query", asking),
+            self.linear(f"{name}.attention.self.key", states),
+            self.linear(f"{name}.attention.self.value", states),
+            domain=_FUSED,
+            num_heads=self.config["num_attention_heads"],
+        )
+        attended = self.linear(f"{name}.attention.output.dense", attended)
+        states = self.normalise(f"{name}.attention.output.LayerNorm", attended, asking)
+        wide = self.linear(f"{name}.intermediate.dense", states)
+        narrow = self.linear(f"{name}.output.dense", self.node("FastGelu", wide, domain=_FUSED))
+        return self.normalise(f"{name}.output.LayerNorm", narrow, states)
+
+    def linear(self, name: str, states: str) -> str:
+        matrix = self.weights[f"{name}.weight"].T
+        scales = np.maximum(np.abs(matrix).max(axis=0), 1e-8) / 127
+        return self.node(
+            "DynamicQuantizeMatMul",
+            states,
+            self.constant(np.round(matrix / scales).astype(np.int8)),
+            self.constant(scales),
+            "",
+            self.constant(self.weights[f"{name}.bias"]),
+            domain=_FUSED,
+        )
+
+    def normalise(self, name: str, states: str, *residual: str) -> str:
+        return self.node(
+            "SkipLayerNormalization" if residual else "LayerNormalization",
+            states,
+            *residual,
+            self.constant(self.weights[f"{name}.weight"]),
+            self.constant(self.weights[f"{name}.bias"]),
+            domain=_FUSED if residual else "",
+            epsilon=float(self.config["layer_norm_eps"]),
+        )
+
+    def first(self, states: str) -> str:
+        return self.node("Gather", states, self.constant(np.array([0], np.int64)), axis=1)
+
+    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        output = f"{operator}{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        return output
+
+    def constant(self, values: NDArray[Any]) -> str:
+        name = f"constant{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.ascontiguousarray(values), name))
+        return name
+
+    def serialise(self, output: str) -> bytes:
+        width = self.config["hidden_size"]
+        graph = helper.make_graph(
+            self.nodes,
+            "encoder",
+            [helper.make_tensor_value_info("embeddings", TensorProto.FLOAT, [1, "tokens", width])],
+            [helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, "states", width])],
+            self.constants,
+        )
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+        model = helper.make_model(graph, opset_imports=operators, ir_version=9)
+        return bytes(model.SerializeToString())

@@ -1,0 +1,110 @@
+"""Text as the terms that keyword search compares, in any script."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+
+from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+
+# Scripts that put no space between words, or glue particles to them. Each character is a term,
+# and a query asks for its neighbouring pairs as well.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+# Letters and digits part, so that "FY2018" finds "FY 2018" and "ERR-4012" finds "err4012".
+_TERM = rf"[{_UNSPACED}]\p{{M}}*|[\p{{L}}\p{{M}}--[{_UNSPACED}]]+|\p{{N}}+"
+_SCRIPTS = {
+    "unspaced": re.compile(f"[{_UNSPACED}]"),
+    "arabic": re.compile("[\u0600-\u06ff]"),
+    "russian": re.compile("[\u0400-\u04ff]"),
+    "greek": re.compile("[\u0370-\u03ff]"),
+    "tamil": re.compile("[\u0b80-\u0bff]"),
+    "other": re.compile("[\u0530-\u05ff\u0900-\u0b7f\u0c00-\u0dff\u10a0-\u137f]"),
+}
+_LATIN = (
+    *("english", "german", "french", "spanish", "portuguese", "italian", "dutch"),
+    *("swedish", "danish", "norwegian", "finnish", "hungarian"),
+)
+_STEMMED = {*_LATIN, "arabic", "russian", "greek", "tamil"}
+_SAMPLE = 1200
+_LONGEST_TERM = 64
+
+_ENGLISH_STOP_WORDS = """
+    a about am an and any are as at be been being but by can could did do does doing for from had
+    has have having he her here hers him his how i if in into is it its me my of on or our ours s
+    shall she should so such t than that the their theirs them then there these they this those
+    to was we were what when where which while who whom whose why will with would you your yours
+"""
+ENGLISH_STOP_WORDS = frozenset(_ENGLISH_STOP_WORDS.split())
+
+
+def language_of(text: str) -> str:
+    """A stemmer's name, `unspaced`, or `other`. Text that gives no sign counts as English."""
+    middle = max(0, (len(text) - _SAMPLE) // 2)
+    sample = text[middle : middle + _SAMPLE]
+    if not sample.isascii():
+        letters = sum(map(str.isalpha, sample))
+        for language, script in _SCRIPTS.items():
+            if len(script.findall(sample)) * 4 > letters:
+                return language
+    words = sample.lower().split()
+    english = sum(word in ENGLISH_STOP_WORDS for word in words)
+    if english * 5 >= len(words):
+        return "english"
+    # Single letters are variables and labels as often as they are words.
+    long_words = {word for word in words if len(word) > 1 and word.isalpha()}
+    joined = " ".join(long_words)
+    found = {name: len(long_words) - len(_stopper(name).analyze(joined)) for name in _LATIN[1:]}
+    best = max(found, key=found.__getitem__)
+    english = len(long_words & ENGLISH_STOP_WORDS)
+    if found[best] > english and found[best] * 10 >= len(long_words):
+        return best
+    accented = sum(not word.isascii() for word in long_words)
+    return "other" if accented * 5 > len(long_words) and accented > english else "english"
+
+
+@cache
+def _stopper(language: str) -> TextAnalyzer:
+    return TextAnalyzerBuilder(Tokenizer.whitespace()).filter(Filter.stopword(language)).build()
+
+
+@cache
+def analyzer(language: str) -> TextAnalyzer:
+    builder = TextAnalyzerBuilder(Tokenizer.regex(_TERM))
+    builder = builder.filter(Filter.remove_long(_LONGEST_TERM)).filter(Filter.lowercase())
+    if language in ("english", "unspaced"):
+        builder = builder.filter(Filter.custom_stopword(sorted(ENGLISH_STOP_WORDS)))
+    elif language in (*_LATIN, "russian"):
+        builder = builder.filter(Filter.stopword(language))
+    if language in _STEMMED:
+        builder = builder.filter(Filter.stemmer(language))
+    return builder.filter(Filter.ascii_fold()).build()
+
+
+def normalised(text: str) -> str:
+    """Ligatures, full-width letters and split accents in their usual form."""
+    return unicodedata.normalize("NFKC", text)
+
+
+def terms(text: str, language: str | None = None) -> list[str]:
+    """Stemmed, in order, without stop words."""
+    return analyzer(language or language_of(text)).analyze(normalised(text))
+
+
+def matches(query: str, text: str) -> list[tuple[int, int]]:
+    """The spans of the text's words that the query has too."""
+    language = language_of(text)
+    wanted = set(terms(query, language))
+    return _joined(
+        (token.char_offset_from, token.char_offset_to)
+        for token in analyzer(language).pre_tokenize(text).tokens
+        if normalised(token.text) in wanted
+    )
+
+
+def _joined(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    joined: list[tuple[int, int]] = []
+    for start, end in spans:
+        if joined and joined[-1][1] == start:
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return joined
