@@ -1,0 +1,48 @@
+"""Where an answer cites: [1], [1][2], [1, 2] or [1-3], outside code and quotations."""
+
+import re
+from dataclasses import dataclass
+
+LONGEST_RANGE = 20
+
+_NUMBERS = r"\d{1,6}(?: ?[-–] ?\d{1,6})?"
+_MARK = re.compile(rf"(?<!\\)[\[【]\^?({_NUMBERS}(?: ?[,;，] ?{_NUMBERS})*)[\]】]")
+_FENCED = re.compile(
+    r"^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*?(?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)",
+    re.MULTILINE | re.DOTALL,
+)
+_INLINE = re.compile(r"(?<![`\\])(`+)(?!`)(?:[^\n]|\n(?!\n)){1,1000}?(?<!`)\1(?!`)")
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    start: int
+    end: int
+    numbers: tuple[int, ...]
+
+
+def without_code(answer: str) -> str:
+    """The same length: blocks of code become space, and brackets in inline code round ones."""
+    text = _FENCED.sub(lambda block: "\n" * len(block[0]), answer)
+    return _INLINE.sub(lambda code: code[0].replace("[", "(").replace("]", ")"), text)
+
+
+def find_marks(answer: str) -> list[Mark]:
+    text = without_code(answer)
+    marks = []
+    for match in _MARK.finditer(text):
+        numbers = _numbers(match[1])
+        # Sources count from 1, so `items[0]` and the interval [0, 1] cite nothing.
+        if numbers and 0 not in numbers:
+            marks.append(Mark(match.start(), match.end(), numbers))
+    return marks
+
+
+def _numbers(inside: str) -> tuple[int, ...]:
+    numbers: list[int] = []
+    for item in re.split("[,;，]", inside):
+        ends = [int(end) for end in re.split("[-–]", item)]
+        if not 0 <= ends[-1] - ends[0] <= LONGEST_RANGE:
+            return ()
+        numbers += range(ends[0], ends[-1] + 1)
+    return tuple(numbers)

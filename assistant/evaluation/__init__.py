@@ -1,0 +1,1 @@
+"""Score retrieval and answers against labelled questions."""

@@ -1,0 +1,18 @@
+"""Functions that a model may call, and the sets that come built in."""
+
+from assistant.tools.consent import Change, Consent, ConsentRequest, Risk
+from assistant.tools.output import ToolResult
+from assistant.tools.tool import Tool, ToolError, tool
+from assistant.tools.toolset import ToolSet
+
+__all__ = [
+    "Change",
+    "Consent",
+    "ConsentRequest",
+    "Risk",
+    "Tool",
+    "ToolError",
+    "ToolResult",
+    "ToolSet",
+    "tool",
+]
