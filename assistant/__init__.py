@@ -1,0 +1,42 @@
+"""Questions in, checked answers out. Each name is imported when it is first used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from assistant.assistant import Assistant as Assistant
+    from assistant.conversation.conversation import Conversation as Conversation
+    from assistant.conversation.messages import Message as Message
+    from assistant.conversation.messages import Turn as Turn
+    from assistant.conversation.store import ConversationStore as ConversationStore
+    from assistant.providers import Provider as Provider
+    from assistant.retrieval import CollectionRetriever as CollectionRetriever
+    from assistant.settings import Settings as Settings
+    from assistant.tools import ToolSet as ToolSet
+    from assistant.tools import tool as tool
+    from ingest.collection import Collection as Collection
+    from ingest.document import Passage as Passage
+    from ingest.errors import IbidError as IbidError
+
+_MODULES = {
+    "Assistant": "assistant.assistant",
+    "Collection": "ingest.collection",
+    "CollectionRetriever": "assistant.retrieval",
+    "Conversation": "assistant.conversation.conversation",
+    "ConversationStore": "assistant.conversation.store",
+    "IbidError": "ingest.errors",
+    "Message": "assistant.conversation.messages",
+    "Passage": "ingest.document",
+    "Provider": "assistant.providers",
+    "Settings": "assistant.settings",
+    "ToolSet": "assistant.tools",
+    "Turn": "assistant.conversation.messages",
+    "tool": "assistant.tools",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'assistant' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)

@@ -1,0 +1,1 @@
+"""Messages, saved conversations, and fitting them into a model's context."""
