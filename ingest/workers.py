@@ -20,6 +20,7 @@ from ingest.errors import IbidError
 
 Result = TypeVar("Result")
 
+CRASHED = "crashed"
 WATCH_SECONDS = 0.1
 GRACE_SECONDS = 10
 """How long a child whose parent has gone may take to finish its call."""
@@ -51,7 +52,7 @@ class Worker:
                     cwd=self._folder,
                     env={
                         **os.environ,
-                        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+                        "PYTHONPATH": os.pathsep.join(str(Path(p).absolute()) for p in sys.path),
                         "OPENBLAS_NUM_THREADS": "1",
                     },
                     start_new_session=True,  # Ctrl-C is for the parent to handle.
@@ -70,7 +71,7 @@ class Worker:
             process = self.start()
             assert process.stdin and process.stdout
             done = threading.Event()
-            self._verdict = "crashed"
+            self._verdict = CRASHED
             limits = (process, done, timeout, memory)
             threading.Thread(target=self._watch, args=limits, daemon=True).start()
             try:

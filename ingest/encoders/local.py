@@ -86,4 +86,6 @@ class Reranker(_Encoder):
         # einsum, because a BLAS product this small only wakes threads that then spin.
         dense = np.einsum("ij,j", weights["pooler.dense.weight"], state)
         pooled = np.tanh(dense + weights["pooler.dense.bias"])
-        return float((weights["classifier.weight"][0] * pooled).sum() + weights["classifier.bias"][0])
+        return float(
+            (weights["classifier.weight"][0] * pooled).sum() + weights["classifier.bias"][0]
+        )

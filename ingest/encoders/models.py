@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ingest.errors import IbidError
 from ingest.folders import cache_folder
+from ingest.locks import file_lock
 
 SERVED_PREFIXES = ("openai/", "ollama/", "compatible/")
 _PREPARED_FORMAT = 1
@@ -43,12 +44,10 @@ def prepared(name: str) -> Path:
     """The model's folder in the cache. Only the first call ever uses the network."""
     folder = _folder(name)
     if not folder.is_dir():
-        from filelock import FileLock
-
         from ingest.encoders.preparing import prepare
 
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.parent / "preparing.lock"):
+        with file_lock(folder.parent / "preparing.lock"):
             if not folder.is_dir():
                 draft = folder.parent / "draft"
                 shutil.rmtree(draft, ignore_errors=True)

@@ -1,0 +1,40 @@
+"""What a passage is indexed as: its own words, with what a reader would know from around it."""
+
+import re
+from pathlib import PurePath
+
+from ingest.store.texts import StoredPassage
+
+_FIGURE = re.compile(r"(?<!\S)[^\w\s]*(?:\d[\d.,]*[^\w\s]*)*(?!\S)")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+
+
+def context_of(passage: StoredPassage) -> str:
+    """The title and the headings above the passage."""
+    place = passage.section_place
+    labels = dict.fromkeys(filter(None, [passage.title, place.sheet, *place.headings]))
+    return " - ".join(labels)
+
+
+def name_of(path: str) -> str:
+    """A file's name as words."""
+    return _CAMEL_CASE.sub(" ", PurePath(path).stem).replace("_", " ")
+
+
+def without_table_figures(text: str) -> str:
+    """Rows of figures are most of a report's tokens, and mean little to a model that reads prose.
+
+    Keyword search still finds them.
+    """
+    lines = []
+    for line in text.split("\n"):
+        words = line.split()
+        kept = [word for word in words if any(map(str.isalpha, word))]
+        is_row = len(words) - len(kept) >= 2 and not any(map(str.isalpha, "".join(words[-2:])))
+        lines.append(" ".join(kept) if is_row else line)
+    return "\n".join(filter(None, lines)) or text
+
+
+def embedded_text(passage: StoredPassage) -> str:
+    """The file's name is left out, so that a move or a copy embeds nothing."""
+    return "\n".join(filter(None, [context_of(passage), without_table_figures(passage.text)]))

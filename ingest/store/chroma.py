@@ -1,0 +1,130 @@
+"""The vector index: Chroma, kept in step with the catalog.
+
+Chroma runs in a process of its own. Its long import then overlaps ours, a damaged index cannot
+crash us, and calls to a server get the timeout that its client lacks.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ingest.errors import IbidError
+from ingest.options import IndexOptions
+from ingest.reports import OnProgress, Progress, ignore_progress
+from ingest.store.catalog import Catalog
+from ingest.store.seal import Seal
+from ingest.workers import Worker
+
+if TYPE_CHECKING:
+    from ingest.encoders.local import Vectors
+
+EMBEDDED_SECONDS = 600
+SERVER_WRITE_SECONDS = 180
+SERVER_READ_SECONDS = 20
+
+
+def chroma_seal(collection_folder: Path) -> Seal:
+    return Seal(collection_folder / "chroma", "*/*", "chroma.sqlite3")
+
+
+class VectorIndex:
+    def __init__(self, catalog: Catalog, options: IndexOptions) -> None:
+        self._catalog = catalog
+        self._options = options
+        # Chroma reads a .env in its working folder.
+        self._worker = Worker(preload="ingest.store.chroma_session", folder=catalog.folder)
+        self._lock = threading.RLock()
+        self._position: tuple[int, int] | None = None
+
+    def start(self) -> None:
+        self._worker.start()
+
+    def catch_up(self, on_progress: OnProgress = ignore_progress, *, rebuild: bool = False) -> bool:
+        """Bring the index level with the catalog. True if it was filled from nothing."""
+        with self._lock:
+            position = self._catalog.vectors.position()
+            if not rebuild and (position == self._position or self._sealed_at(position)):
+                return False
+            try:
+                filled = self._follow_log(position[1], on_progress, rebuild)
+            except IbidError:
+                if rebuild or self._options.chroma_url:
+                    raise
+                return self.catch_up(on_progress, rebuild=True)
+            self._position = position
+            return filled
+
+    def _sealed_at(self, position: tuple[int, int]) -> bool:
+        """Whether the embedded index is whole and level, which is known without starting Chroma."""
+        state = {} if self._options.chroma_url else chroma_seal(self._catalog.folder).state()
+        return (state.get("epoch"), state.get("position")) == position
+
+    def _follow_log(self, end: int, on_progress: OnProgress, rebuild: bool) -> bool:
+        if self._options.chroma_url:
+            self._call("count")  # Finds a silent server long before a write would give up.
+        start, reached = self._call("advance", rebuild, seconds=SERVER_WRITE_SECONDS)
+        filled = start == 0 and reached > 0
+        while start != reached < end:
+            on_progress(Progress("indexing", reached, end))
+            start, reached = self._call("advance", False, seconds=SERVER_WRITE_SECONDS)
+        return bool(filled)
+
+    def nearest(
+        self, vectors: Vectors, limit: int, among: Sequence[int] | None = None
+    ) -> list[list[int]]:
+        """For each vector, the numbers of the closest passages."""
+        with self._lock:
+            self.catch_up()
+            try:
+                found: list[list[int]] = self._call("nearest", vectors, limit, among)
+                if all(found) or among is not None:
+                    return found
+            except IbidError:
+                if self._options.chroma_url:
+                    raise
+            self.catch_up(rebuild=True)
+            return list(self._call("nearest", vectors, limit, among))
+
+    def count(self) -> int:
+        return int(self._call("count"))
+
+    def drop(self) -> None:
+        self._call("drop")
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def _call(self, method: str, *arguments: object, seconds: int = 0) -> Any:
+        url = self._options.chroma_url
+        try:
+            return self._worker.call(
+                _call_session,
+                *(self._catalog.folder, self._options, method, arguments),
+                timeout=(seconds or SERVER_READ_SECONDS) if url else EMBEDDED_SECONDS,
+            )
+        except Exception as error:
+            self._worker.kill()
+            self._position = None
+            cause = str(error).partition("\n")[0][:200].rstrip(".")
+            if key := self._options.chroma_key:
+                cause = cause.replace(key, "...")
+            which = "The Chroma server" if url else f"Chroma, in {self._catalog.folder},"
+            remedy = "that it is up" if url else "that the disk has space"
+            raise IbidError(
+                f"{which} failed ({cause}). Nothing is lost: check {remedy}, and try again."
+            ) from error
+
+
+def _call_session(folder: Path, options: IndexOptions, method: str, arguments: Any) -> Any:
+    return getattr(_session(folder, options), method)(*arguments)
+
+
+@cache
+def _session(folder: Path, options: IndexOptions) -> object:
+    from ingest.store.chroma_session import Session
+
+    return Session(folder, options)

@@ -1,0 +1,125 @@
+"""The keyword index: tantivy, kept in step with the catalog."""
+
+import shutil
+import threading
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+
+import tantivy
+from tantivy import Query
+
+from ingest.context import context_of, name_of
+from ingest.errors import IbidError
+from ingest.locks import file_lock
+from ingest.store.catalog import Catalog
+from ingest.store.seal import Seal
+from ingest.words import analyzer, normalised
+
+LAYOUT = 1
+"""Raise it when terms or fields change, and existing indexes are rebuilt."""
+_WRITER_BYTES = 48_000_000
+# Deleted passages skew word frequencies, so an index is rebuilt when that is cheap or due.
+_ALWAYS_REBUILT_BELOW = 1000
+_MOST_DELETED = 0.1
+
+
+@cache
+def schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_unsigned_field("id", indexed=True, fast=True)
+    builder.add_unsigned_field("content", indexed=True, fast=True)
+    builder.add_text_field("text")
+    builder.add_text_field("context", index_option="freq")
+    builder.add_text_field("name", index_option="basic")
+    return builder.build()
+
+
+class KeywordIndex:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._folder = catalog.folder / "keywords"
+        self._seal = Seal(self._folder, "[!.s]*")
+        self._lock = threading.RLock()
+        self._position = -1
+        self._searcher: tantivy.Searcher | None = None
+
+    def searcher(self) -> tantivy.Searcher:
+        with self._lock:
+            self.catch_up()
+            assert self._searcher
+            return self._searcher
+
+    def catch_up(self, *, rebuild: bool = False) -> bool:
+        """Bring the index level with the catalog. True if it was built from nothing."""
+        with self._lock:
+            if not rebuild and self._searcher and not self._changes_after(self._position):
+                return False
+            with file_lock(self._catalog.folder / "keywords.lock"):
+                with suppress(ValueError, OSError):
+                    return self._update(rebuild)
+                try:
+                    return self._update(rebuild=True)
+                except (ValueError, OSError) as error:
+                    raise IbidError(
+                        f"The keyword index in {self._folder} could not be written ({error}). "
+                        "Nothing is lost: check that the disk has space, and try again."
+                    ) from error
+
+    def _changes_after(self, position: int) -> list[tuple[int, int]]:
+        return self._catalog.texts.changes_after(position)
+
+    def _update(self, rebuild: bool) -> bool:
+        state = {} if rebuild else self._seal.state()
+        fresh = (state.get("catalog"), state.get("layout")) != (self._catalog.id, LAYOUT)
+        if fresh:
+            self._searcher = None
+            shutil.rmtree(self._folder, ignore_errors=True)
+            self._folder.mkdir(exist_ok=True)
+            state = {"catalog": self._catalog.id, "layout": LAYOUT, "position": 0, "written": 0}
+        index = tantivy.Index(schema(), str(self._folder), reuse=not fresh)
+        index.config_reader("manual")
+        if (changes := self._changes_after(state["position"])) or fresh:
+            self._seal.open()
+            state["written"] += self._write(index, [content for _, content in changes], fresh)
+            state["position"] = changes[-1][0] if changes else 0
+            index.reload()
+            live = index.searcher().num_docs
+            deleted = state["written"] - live
+            if deleted and (live < _ALWAYS_REBUILT_BELOW or deleted > live * _MOST_DELETED):
+                self._update(rebuild=True)
+                return fresh
+            self._seal.close(state)
+        self._position, self._searcher = state["position"], index.searcher()
+        return fresh
+
+    def _write(self, index: tantivy.Index, contents: Sequence[int], fresh: bool) -> int:
+        writer = index.writer(_WRITER_BYTES, num_threads=1)
+        written = 0
+        try:
+            if not fresh:
+                stale = Query.term_set_query(schema(), "content", contents)
+                writer.delete_documents_by_query(stale)
+            spans = self._catalog.texts.spans(contents)
+            for content, paths in self._catalog.files.paths_of(contents).items():
+                for document in self._documents(spans.get(content, range(0)), paths):
+                    writer.add_document(document)
+                    written += 1
+            writer.commit()
+        finally:
+            writer.wait_merging_threads()
+        return written
+
+    def _documents(self, span: range, paths: list[str]) -> Iterable[tantivy.Document]:
+        names = " ".join(dict.fromkeys(map(name_of, paths[:10])))
+        for passage in self._catalog.texts.passages_in(span):
+            tokenize = analyzer(passage.language).pre_tokenize
+            document = tantivy.Document()
+            document.add_unsigned("id", passage.id)
+            document.add_unsigned("content", passage.content)
+            document.add_pre_tokenized_text("text", tokenize(normalised(passage.text)))
+            context = f"{names} {context_of(passage)}"
+            document.add_pre_tokenized_text("context", tokenize(normalised(context)))
+            if passage.id == span.start:
+                document.add_pre_tokenized_text("name", tokenize(normalised(names)))
+            yield document
