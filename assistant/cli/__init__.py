@@ -1,0 +1,37 @@
+"""The `ibid` command. It parses arguments and renders results; the Python API does the work."""
+
+import atexit
+import io
+import logging
+import os
+import sys
+import threading
+import warnings
+from contextlib import suppress
+from typing import NoReturn
+
+_INTERRUPTED = 130
+
+
+def main() -> NoReturn:
+    # Registered first, this runs after every other clean-up, and skips only the unloading of
+    # modules, which is slow once an SDK or a model is in memory.
+    status = _INTERRUPTED
+    atexit.register(lambda: os._exit(status))
+    if not os.environ.get("IBID_DEBUG"):
+        _silence_libraries()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    with suppress(KeyboardInterrupt):
+        from assistant.cli.app import run
+
+        status = run()
+    sys.exit(status)
+
+
+def _silence_libraries() -> None:
+    """Keep their logs and tracebacks off the screen. Failures that matter reach us as errors."""
+    logging.getLogger().addHandler(logging.NullHandler())
+    warnings.simplefilter("ignore")
+    threading.excepthook = sys.unraisablehook = lambda _: None

@@ -1,0 +1,76 @@
+"""The table of commands. Their modules import nothing heavy until a command runs."""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from assistant.cli import ask, chat, collections, conversations, documents, evaluate, search, setup
+from assistant.cli.failures import FAILED, report_failure
+from assistant.cli.output import out
+
+# Without markup, Typer prints help without importing rich.
+app = typer.Typer(
+    name="ibid",
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        out.line(f"ibid {version('ibid-assistant')}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True)
+def ibid(
+    context: typer.Context,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Ask questions of your documents, and get answers with sources you can check.
+
+    \b
+    Examples:
+      ibid ask --from ~/contracts "When does the lease end?"
+      ibid ingest ~/contracts
+      ibid chat
+    """
+    if context.invoked_subcommand is None:
+        out.line(context.get_help())
+
+
+for command in (
+    documents.ingest,
+    search.search,
+    ask.ask,
+    chat.chat,
+    documents.status,
+    documents.show,
+    documents.remove,
+):
+    app.command()(command)
+app.command("eval")(evaluate.evaluate)
+for command in (setup.mcp, setup.doctor, setup.config):
+    app.command()(command)
+app.add_typer(conversations.app, name="conversations")
+app.add_typer(collections.app, name="collections")
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    command = typer.main.get_command(app)
+    try:
+        status = command.main(arguments, prog_name="ibid", standalone_mode=False)
+        sys.stdout.flush()
+    except typer.Abort:
+        return FAILED
+    except Exception as error:
+        return report_failure(error)
+    return status or 0

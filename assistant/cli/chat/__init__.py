@@ -1,0 +1,37 @@
+"""`ibid chat`."""
+
+import typer
+
+from assistant.cli.failures import FAILED
+from assistant.cli.opening import open_collection, open_retriever, settings_for
+from assistant.cli.options import AssistantOptions, with_assistant_options
+
+
+@with_assistant_options
+def chat(options: AssistantOptions) -> None:
+    """Talk about the documents. Each answer is saved at once.
+
+    /help lists the commands, and @file confines a question to a file. Ctrl-C cancels an answer,
+    and Ctrl-D leaves. Lines that are piped in are taken as typed.
+
+    \b
+    Examples:
+      ibid chat --from ~/contracts
+      ibid chat --conversation lease --model anthropic/claude-sonnet-5-6
+      ibid chat --workspace ~/drafts
+    """
+    settings = settings_for(options)
+    with open_collection(settings) as collection:
+        retriever = None
+        if not options.no_documents:
+            retriever = open_retriever(collection, options.from_paths, required=False)
+        if options.from_paths:
+            collection.finish_in_background()
+
+        from assistant.cli.chat.loop import Chat
+        from assistant.cli.session import Session
+
+        with Session(options, settings, retriever) as session:
+            succeeded = Chat(session, retriever).run()
+    if not succeeded:
+        raise typer.Exit(FAILED)

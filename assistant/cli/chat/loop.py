@@ -1,0 +1,95 @@
+"""Read a line, run the command or ask the question, and go on whatever happens."""
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from assistant.cli.answers import note_usage
+from assistant.cli.chat.commands import Commands
+from assistant.cli.chat.mentions import resolve_mentions
+from assistant.cli.failures import report_failure
+from assistant.cli.labels import count, short_path
+from assistant.cli.output import ReaderLeft, Styled, err, note, out
+from assistant.cli.session import Session
+from assistant.cli.stdin import is_interactive
+from assistant.errors import LimitReached
+
+if TYPE_CHECKING:
+    from assistant.retrieval import CollectionRetriever
+
+
+class Chat:
+    def __init__(self, session: Session, retriever: "CollectionRetriever | None") -> None:
+        self._session = session
+        self._assistant = session.assistant
+        self._retriever = retriever
+        self._commands = Commands(session)
+        self._interactive = is_interactive()
+        self._last_answered = True
+
+    def run(self) -> bool:
+        """Return False if the last question of a piped script failed."""
+        for line in self._typed() if self._interactive else _piped():
+            if line := line.strip():
+                self._take(line)
+            if self._commands.leaving:
+                break
+            if limit := self._assistant.limit_reached:
+                note(limit)
+                break
+        conversation = self._assistant.conversation
+        if self._interactive and len(conversation):
+            note(f"Saved as {conversation.name}. `ibid chat --continue` takes it up again.")
+        return self._interactive or self._last_answered
+
+    def _take(self, line: str) -> None:
+        try:
+            if line.startswith("/"):
+                self._commands.run(line)
+            else:
+                self._ask(line)
+        except ReaderLeft:
+            raise
+        except KeyboardInterrupt:
+            if not self._interactive:
+                raise
+            note("Cancelled.")
+        except LimitReached:
+            pass  # `run` says so.
+        except Exception as error:
+            report_failure(error)
+        (err if self._interactive else out).line()
+
+    def _ask(self, line: str) -> None:
+        self._last_answered = False
+        if not self._interactive and out.is_terminal:
+            err.line(Styled("> ", "bold cyan"), Styled(line, "bold"))
+        question, files = resolve_mentions(line, self._retriever) if self._retriever else (line, [])
+        note_usage(self._session.ask(question, files))
+        self._last_answered = True
+
+    def _typed(self) -> Iterator[str]:
+        from assistant.cli.chat.prompt import typed_lines
+
+        self._greet()
+        return typed_lines(self._session.store, self._retriever, self._assistant.warm_up)
+
+    def _greet(self) -> None:
+        if not self._retriever:
+            about = "no documents"
+        elif self._retriever.within:
+            about = ", ".join(map(short_path, self._retriever.within))
+        else:
+            about = f"collection {self._retriever.collection.name}"
+        err.line(Styled("ibid", "bold"), f" with {self._assistant.model}, on {about}")
+        conversation = self._assistant.conversation
+        if turns := len(conversation):
+            note(f"Continuing {conversation.name} after {count(turns, 'turn')}; see /history.")
+        note("/help lists commands, @file narrows a question, Ctrl-D leaves.")
+        err.line()
+
+
+def _piped() -> Iterator[str]:
+    """Line by line, so that a program can wait for each answer before it sends the next."""
+    for line in sys.stdin.buffer if sys.stdin else ():
+        yield line.decode("utf-8-sig", errors="replace")

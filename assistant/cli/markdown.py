@@ -1,0 +1,93 @@
+"""Markdown on a terminal, drawn while it arrives."""
+
+from typing import TYPE_CHECKING
+
+from markdown_it.token import Token
+from rich.markdown import Markdown
+from rich.text import Text
+
+from assistant.cli.output import Output
+from assistant.untrusted import parse_markdown, safe
+
+if TYPE_CHECKING:
+    from rich.live import Live
+
+_LONG_BLOCK_LINES = 60
+_LIVE_CHARACTERS = 6000
+
+
+class MarkdownStream:
+    """Prints each finished block once, and redraws only the one that is still growing."""
+
+    def __init__(self, output: Output) -> None:
+        self._output = output
+        self._live: Live | None = None
+        self._pending = ""
+        self._needs_gap = False
+
+    def add(self, text: str) -> None:
+        for piece in safe(text).splitlines(keepends=True):
+            self._pending += piece
+            if piece.endswith("\n"):
+                self._print_finished()
+        if self._live is None:
+            self._live = self._output.live(self._render_tail)
+
+    def close(self) -> None:
+        rest, self._pending = self._pending, ""
+        if self._live:
+            self._live.stop()
+            self._live = None
+        self._print(rest)
+
+    def _print_finished(self) -> None:
+        lines = self._pending.splitlines(keepends=True)
+        tokens = parse_markdown(self._pending)
+        starts = [token.map[0] for token in tokens if token.level == 0 and token.map]
+        if len(starts) > 1:
+            finished, rest = lines[: starts[-1]], lines[starts[-1] :]
+        elif len(lines) > _LONG_BLOCK_LINES:
+            finished, rest = _cut_long_block(lines, tokens)
+        else:
+            return
+        self._pending = "".join(rest)
+        self._print("".join(finished))
+        self._needs_gap = len(starts) > 1
+
+    def _print(self, markdown: str) -> None:
+        if lines := self._render(markdown):
+            self._output.console.print(Text("\n").join(lines), soft_wrap=True)
+
+    def _render_tail(self) -> Text:
+        lines = self._render(self._pending[-_LIVE_CHARACTERS:])
+        # What scrolls off the screen could not be erased.
+        return Text("\n").join(lines[-max(self._output.console.height - 2, 1) :])
+
+    def _render(self, markdown: str) -> list[Text]:
+        console = self._output.console
+        document = Markdown("", hyperlinks=False, code_theme="ansi_dark")
+        document.parsed = parse_markdown(markdown)
+        options = console.options.update_width(self._output.text_width)
+        lines = []
+        for segments in console.render_lines(document, options, pad=False):
+            line = Text.assemble(*((part.text, part.style or "") for part in segments))
+            line.rstrip()
+            if line or lines:
+                lines.append(line)
+        while lines and not lines[-1]:
+            lines.pop()
+        return [Text(), *lines] if lines and self._needs_gap else lines
+
+
+def _cut_long_block(lines: list[str], tokens: list[Token]) -> tuple[list[str], list[str]]:
+    """Part a block in two that each read as the whole would, so neither grows without end."""
+    if not tokens or not tokens[0].map:
+        return lines, []
+    first, end = tokens[0].map
+    if tokens[0].type == "fence":
+        return lines[:-2], [lines[first], *lines[-2:]]
+    if tokens[0].type == "table_open" and end == len(lines):
+        return lines[:-1], [*lines[first : first + 2], lines[-1]]
+    items = [token.map[0] for token in tokens if token.type == "list_item_open" and token.map]
+    cut = items[-1] if len(items) > 1 else len(lines)
+    return lines[:cut], lines[cut:]

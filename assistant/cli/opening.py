@@ -1,0 +1,98 @@
+"""From flags to the settings, collection and retriever that a command works with."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from assistant.cli.activity import Activity
+from assistant.cli.failures import WrongUse
+from assistant.cli.labels import short_path
+from assistant.cli.options import AssistantOptions
+from assistant.cli.output import err, note, warn
+from assistant.cli.summaries import pending, skipped_reasons, warn_of_problems
+from assistant.settings import Settings
+from ingest.collection import Collection, list_collections, resolved_paths
+from ingest.errors import IbidError
+from ingest.options import DEFAULT_EMBEDDER, RERANKER
+
+if TYPE_CHECKING:
+    from assistant.retrieval import CollectionRetriever
+
+
+def load_settings(**flags: Any) -> Settings:
+    settings = Settings.load(**flags)
+    for notice in settings.notices:
+        warn(notice)
+    return settings
+
+
+def settings_for(options: AssistantOptions) -> Settings:
+    if options.resume and options.conversation is not None:
+        raise WrongUse("Give --continue or --conversation, not both.")
+    if options.no_documents and options.from_paths:
+        raise WrongUse("Give --from or --no-documents, not both.")
+    names = {setting.name for setting in fields(Settings)}
+    return load_settings(**{name: value for name, value in vars(options).items() if name in names})
+
+
+def open_collection(settings: Settings, name: str | None = None) -> Collection:
+    return Collection(name or settings.collection, options=settings.index_options)
+
+
+def open_retriever(
+    collection: Collection, from_paths: Sequence[Path] | None, *, required: bool = True
+) -> "CollectionRetriever":
+    """Start loading the models, sync `--from`, and say what the collection still lacks."""
+    from assistant.retrieval import CollectionRetriever
+
+    if required and not from_paths and not collection.exists():
+        raise IbidError(nothing_in(collection))
+    retriever = CollectionRetriever(collection, within=resolved_paths(from_paths or ()))
+    retriever.warm_up()
+    if from_paths:
+        sync(collection, from_paths)
+        retriever.warm_up()  # A collection that was empty had nothing to load.
+    if collection.is_empty():
+        warn(nothing_in(collection))
+        return retriever
+    download_models(collection)
+    if work := pending(collection.status()):
+        note(f"Searching without {' and '.join(work)}. `ibid ingest` adds the rest.")
+    return retriever
+
+
+def sync(collection: Collection, paths: Sequence[Path], *, quick: bool = True) -> None:
+    if all(path.expanduser().exists() for path in paths):
+        download_models(collection)
+    with Activity() as activity:
+        report = collection.ingest(paths, quick=quick, on_progress=activity.on_progress)
+    warn_of_problems(report)
+    if not collection.documents(paths):
+        named = " or ".join(map(short_path, resolved_paths(paths)))
+        skipped = f" Skipped: {skipped_reasons(report)}." if report.skipped else ""
+        raise IbidError(f"There is nothing to read in {named}.{skipped}")
+
+
+def download_models(collection: Collection) -> None:
+    """On first use, let the download's progress bars have the terminal before ours do."""
+    if not err.is_terminal:
+        return
+    from ingest.encoders.models import is_downloaded, prepared
+
+    standard = not collection.exists() and not collection.options.embedder
+    for name in [DEFAULT_EMBEDDER, RERANKER] if standard else [RERANKER]:
+        if not is_downloaded(name):
+            note(f"Downloading {name}, on first use only.")
+            with suppress(IbidError):  # If the work turns out to need it, that will say so.
+                prepared(name)
+
+
+def nothing_in(collection: Collection) -> str:
+    name = collection.name
+    if others := [
+        other for other in list_collections() if other != name and not collection.exists()
+    ]:
+        return f"There is no collection named {name}; --collection takes {', '.join(others)}."
+    return f"The collection {name} is empty: run `ibid ingest PATH` first, or pass --from PATH."

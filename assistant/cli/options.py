@@ -1,0 +1,139 @@
+"""The options that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+
+def complete_collection() -> list[str]:
+    from ingest.collection import list_collections
+
+    return list_collections()
+
+
+def complete_conversation() -> list[str]:
+    from assistant.conversation.store import ConversationStore
+
+    with ConversationStore() as store:
+        return [info.name for info in store.list()]
+
+
+def complete_model() -> list[str]:
+    from assistant.settings import DEFAULT_MODELS
+
+    defaults = [f"{provider}/{model}" for provider, model in DEFAULT_MODELS.items()]
+    return [*defaults, "ollama/", "compatible/", "quote"]
+
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Confirmed = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+CollectionName = Annotated[
+    str | None,
+    typer.Option(
+        "--collection", metavar="NAME", autocompletion=complete_collection, help="Which collection."
+    ),
+]
+FromPaths = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--from", metavar="PATH", help="Sync this file or folder, and use it alone. Repeatable."
+    ),
+]
+Batch = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help='JSON Lines of {"id", "question", "history"?} in, one object a line out. - is stdin.',
+    ),
+]
+Model = Annotated[
+    str | None,
+    typer.Option(
+        "--model",
+        "-m",
+        metavar="MODEL",
+        autocompletion=complete_model,
+        help="openai/ID, anthropic/ID, openrouter/ID, ollama/ID, compatible/ID or quote.",
+    ),
+]
+BaseUrl = Annotated[
+    str | None, typer.Option(metavar="URL", help="The address of the model's server.")
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AssistantOptions:
+    """What `ask` and `chat` both take."""
+
+    from_paths: FromPaths = None
+    collection: CollectionName = None
+    no_documents: Annotated[
+        bool, typer.Option("--no-documents", help="Answer without searching any documents.")
+    ] = False
+    resume: Annotated[
+        bool, typer.Option("--continue", "-c", help="Add to the latest conversation.")
+    ] = False
+    conversation: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            autocompletion=complete_conversation,
+            help="Add to this conversation, which is made if it is new.",
+        ),
+    ] = None
+    model: Model = None
+    base_url: BaseUrl = None
+    system: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Replace the assistant's role.")
+    ] = None
+    passages: Annotated[
+        int | None,
+        typer.Option("--passages", "-k", min=1, metavar="N", help="Passages for each question."),
+    ] = None
+    workspace: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Let the model read and change files in this folder."),
+    ] = None
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Allow every change without asking.")] = (
+        False
+    )
+    max_rounds: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Most rounds of tool calls in a turn.")
+    ] = None
+    max_turns: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Stop after this many answers.")
+    ] = None
+    max_cost: Annotated[
+        float | None, typer.Option(min=0, metavar="USD", help="Stop once this much is spent.")
+    ] = None
+    stream: Annotated[
+        bool | None,
+        typer.Option("--stream/--no-stream", help="Have the reply sent as it is written."),
+    ] = None
+    verbose: Annotated[
+        bool,
+        typer.Option(
+            "--verbose", "-v", help="Also show passages, and tools' arguments and results."
+        ),
+    ] = False
+
+
+def with_assistant_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Present a command's `options` parameter to Typer as one option for each field."""
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
+    shared = inspect.signature(AssistantOptions).parameters
+
+    @functools.wraps(command)
+    def gathering(**values: Any) -> None:
+        options = AssistantOptions(**{name: values.pop(name) for name in shared})
+        command(options=options, **values)
+
+    parameters = [*own, *shared.values()]
+    gathering.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return gathering

@@ -1,0 +1,86 @@
+"""An Assistant made from the options of `ask` or `chat`, and the loop that it runs on."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import aclosing
+from dataclasses import asdict
+from typing import Self
+
+from assistant import events
+from assistant.assistant import Assistant
+from assistant.cli.answers import Show, TurnView
+from assistant.cli.consent import ConsentPrompt
+from assistant.cli.options import AssistantOptions
+from assistant.cli.output import note
+from assistant.conversation.conversation import Conversation
+from assistant.conversation.messages import Turn
+from assistant.conversation.store import ConversationStore
+from assistant.evaluation.questions import Question
+from assistant.retrieval import Retriever
+from assistant.settings import Settings
+
+
+class Session:
+    """The loop runs on the main thread, where Ctrl-C cancels a turn even at a consent prompt."""
+
+    def __init__(
+        self,
+        options: AssistantOptions,
+        settings: Settings,
+        documents: Retriever | None,
+        *,
+        show: Show = "everything",
+    ) -> None:
+        self.store = ConversationStore()
+        self.runner = asyncio.Runner()
+        self._view = TurnView(show, verbose=options.verbose)
+        self._turn: asyncio.Task[object] | None = None
+        self.assistant = Assistant(
+            documents,
+            conversation=self._conversation(options),
+            workspace=options.workspace,
+            consent=ConsentPrompt(options.yes, self._view.pause, self._cancel),
+            settings=settings,
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self.store, self.runner:
+            self.runner.run(self.assistant.close_async())
+
+    def ask(self, question: str, within: Sequence[str] = ()) -> Turn:
+        """Show a turn as it happens. Raises KeyboardInterrupt if it is cancelled."""
+        try:
+            return self.runner.run(self._show_turn(question, within))
+        except asyncio.CancelledError:
+            raise KeyboardInterrupt from None
+        finally:
+            self._view.pause()
+
+    def ask_apart(self, question: Question) -> Turn:
+        """Answer after the question's own history, in a conversation that is not saved."""
+        self.assistant.conversation = Conversation.from_messages(map(asdict, question.history))
+        return self.ask(question.question)
+
+    async def _show_turn(self, question: str, within: Sequence[str]) -> Turn:
+        self._turn = asyncio.current_task()
+        async with aclosing(self.assistant.stream_async(question, within=within)) as stream:
+            async for event in stream:
+                self._view.show(event)
+        assert isinstance(event, events.Finished)
+        return event.turn
+
+    def _cancel(self) -> None:
+        if self._turn:
+            self._turn.cancel()
+
+    def _conversation(self, options: AssistantOptions) -> Conversation:
+        if options.conversation is not None:
+            return self.store.open(options.conversation, create=True)
+        if options.resume:
+            if latest := self.store.latest():
+                return latest
+            note("There is no conversation to continue, so this begins one.")
+        return self.store.new()
