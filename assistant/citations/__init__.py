@@ -16,6 +16,22 @@ def check(
     question: str = "",
     tool_outputs: Iterable[str] = (),
 ) -> Checked:
-    """`tool_outputs` are the `ToolResult.facts` on which figures may rest."""
-    numbers = dict.fromkeys(n for mark in find_marks(answer) for n in mark.numbers if n in sources)
-    return Checked(tuple(Citation(n, sources[n], (0, len(sources[n].text))) for n in numbers))
+    """Test each sentence that cites something.
+
+    Its figures and quotations may also come from the question or from `tool_outputs`, which are
+    the tools' own words (`ToolResult.facts`), without the passages that they returned.
+    """
+    from assistant.citations.claims import cited_claims
+    from assistant.citations.evidence import Evidence
+
+    evidence = Evidence(sources, question, list(tool_outputs))
+    citations: dict[int, Citation] = {}
+    unsupported = []
+    for claim in cited_claims(answer):
+        if reason := evidence.fault(claim):
+            unsupported.append(Unsupported(answer[slice(*claim.span)], claim.span, reason))
+        for number in claim.numbers:
+            if number in sources and number not in citations:
+                support = evidence.best_support(claim, number)
+                citations[number] = Citation(number, sources[number], support)
+    return Checked(tuple(citations.values()), tuple(unsupported))

@@ -1,0 +1,88 @@
+"""An answer as the sentences that cite something, and what each of them quotes."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+
+from assistant.citations.marks import Mark, find_marks, without_code
+from assistant.citations.statements import Span
+from ingest.sentences import sentence_spans
+
+_QUOTATION = re.compile(
+    r"""
+      (?<![\w"]) " (?=\S) ([^"\n]{1,2000}) (?<=\S) " (?![A-Za-z0-9])
+    | (?<=[\u3040-\u9fff]) " ([^"\n]{1,2000}) "
+    | “ ([^“”\n]{1,2000}) ” | „ ([^„“”\n]{1,2000}) [“”] | « ([^«»\n]{1,2000}) »
+    | 「 ([^「」\n]{1,2000}) 」
+    | (?<!\S) ['‘] (?=[^\W\d]) ((?:[^'‘’\n] | (?<=\w)['’](?=\w)){1,2000}) (?<=\S) ['’] (?!\w)
+    """,
+    re.VERBOSE,
+)
+_BLOCK_QUOTE = re.compile(r"> ([^*—\"“]+)")
+# A line that runs on in small letters was only wrapped.
+_BLOCK = re.compile(r"[^\n]+(?:\n[ \t]*(?=[a-z])[^\n]+)*")
+_LIST_MARKER = re.compile(r"^(?:[#>*•+-]+ +)*(?:\d{1,3}[.)] +)?")
+_LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*\)")
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    span: Span
+    """In the answer, with its marks."""
+    text: str
+    """Without marks, list numbers or the addresses of links."""
+    numbers: tuple[int, ...]
+
+    @property
+    def quotations(self) -> list[str]:
+        return [match[match.lastindex or 0] for match in _QUOTATION.finditer(self.text)]
+
+
+def cited_claims(answer: str) -> list[Claim]:
+    marks = find_marks(answer)
+    characters = list(_LINK_TARGET.sub(lambda target: " " * len(target[0]), without_code(answer)))
+    for mark in marks:
+        characters[mark.start : mark.end] = " " * (mark.end - mark.start)
+    text = "".join(characters)
+    spans = [span for block in _BLOCK.finditer(text) for span in _sentences(block)]
+    if not spans:
+        spans = [(mark.start, mark.start) for mark in marks[:1]]
+    starts = [start for start, _ in spans]
+    cited: dict[int, list[Mark]] = defaultdict(list)
+    for mark in marks:
+        cited[_owner(mark, text, starts)].append(mark)
+    return [_claim(text, spans[index], found) for index, found in cited.items()]
+
+
+def _sentences(block: re.Match[str]) -> list[Span]:
+    """A quotation of several sentences stays in one piece, and so does a table's row."""
+    quoted = [match.span() for match in _QUOTATION.finditer(block[0])]
+    is_row = block[0].lstrip().startswith("|")
+    spans: list[Span] = []
+    for start, end in sentence_spans(block[0]):
+        if spans and (is_row or any(opening < start < closing for opening, closing in quoted)):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return [(block.start() + start, block.start() + end) for start, end in spans]
+
+
+def _owner(mark: Mark, text: str, starts: list[int]) -> int:
+    """The sentence that a mark is in or after, unless the mark opens a line that goes on."""
+    index = bisect_right(starts, mark.start) - 1
+    line_start = text.rfind("\n", 0, mark.start) + 1
+    opens_line = index < 0 or starts[index] < line_start
+    if opens_line and index + 1 < len(starts) and "\n" not in text[mark.end : starts[index + 1]]:
+        return index + 1
+    return max(index, 0)
+
+
+def _claim(text: str, span: Span, marks: list[Mark]) -> Claim:
+    words = " ".join(text[span[0] : span[1]].split())
+    if quoted := _BLOCK_QUOTE.fullmatch(words):
+        words = f"“{quoted[1]}”"
+    return Claim(
+        (min(span[0], marks[0].start), max(span[1], marks[-1].end)),
+        _LIST_MARKER.sub("", words),
+        tuple(dict.fromkeys(number for mark in marks for number in mark.numbers)),
+    )

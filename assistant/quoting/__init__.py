@@ -1,0 +1,1 @@
+"""Answer with the documents' own sentences, or see that none of them answers."""
