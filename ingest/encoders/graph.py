@@ -26,6 +26,17 @@ def build_graph(weights: Weights, config: Mapping[str, Any], *, first_token_only
     return graph.serialise(states)
 
 
+def _column_scales(matrix: NDArray[Any]) -> NDArray[Any]:
+    """The finest scales at which results are right on every processor.
+
+    Without VNNI, x86 adds the products of two neighbouring weights in 16 bits. With inputs of up
+    to 255, that overflows unless the two weights add up to no more than 128.
+    """
+    pairs = np.abs(matrix[0::2] + matrix[1::2]).max(axis=0)
+    scales: NDArray[Any] = np.maximum(pairs, np.abs(matrix).max(axis=0)).clip(1e-8) / 127
+    return scales
+
+
 class _Graph:
     def __init__(self, weights: Weights, config: Mapping[str, Any]) -> None:
         self.weights = weights
@@ -50,7 +61,7 @@ class _Graph:
 
     def linear(self, name: str, states: str) -> str:
         matrix = self.weights[f"{name}.weight"].T
-        scales = np.maximum(np.abs(matrix).max(axis=0), 1e-8) / 127
+        scales = _column_scales(matrix)
         return self.node(
             "DynamicQuantizeMatMul",
             states,
@@ -62,13 +73,12 @@ class _Graph:
         )
 
     def normalise(self, name: str, states: str, *residual: str) -> str:
+        # The fused SkipLayerNormalization is five times slower than these two.
         return self.node(
-            "SkipLayerNormalization" if residual else "LayerNormalization",
-            states,
-            *residual,
+            "LayerNormalization",
+            self.node("Add", states, *residual) if residual else states,
             self.constant(self.weights[f"{name}.weight"]),
             self.constant(self.weights[f"{name}.bias"]),
-            domain=_FUSED if residual else "",
             epsilon=float(self.config["layer_norm_eps"]),
         )
 
