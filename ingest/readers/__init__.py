@@ -1,0 +1,81 @@
+"""Turn a file of any format into a Document. `formats.READERS` registers the formats."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from ingest.document import Document, Place, Section
+from ingest.errors import IbidError, Skipped, Unreadable
+from ingest.limits import MAX_FILE_BYTES, MAX_NESTING
+from ingest.readers.decoding import clean
+from ingest.readers.formats import reader_of
+from ingest.readers.private_keys import without_private_keys
+from ingest.readers.source import Source
+
+__all__ = ["read", "recognise"]
+
+
+def read(path: Path, part: int = 0) -> Document:
+    """Read a file, or one of its `Document.parts`. Only the first part has the title."""
+    with _blaming_the_file():
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise Unreadable(f"larger than the limit of {MAX_FILE_BYTES // 2**30} GB")
+        document = read_source(Source(path.name, path, part))
+    if not document.sections and not document.scans and document.parts == 1:
+        raise Skipped("empty: it holds no text")
+    return document
+
+
+def recognise(path: Path, place: Place) -> str:
+    """The text that OCR finds in one of `Document.scans`; "" if it finds none."""
+    with _blaming_the_file():
+        return recognise_source(Source(path.name, path), place)
+
+
+def read_source(source: Source) -> Document:
+    if source.depth > MAX_NESTING:
+        raise Unreadable(f"nested more than {MAX_NESTING} files deep")
+    with _blaming_the_file():
+        document: Document = _module(source).read(source)
+    length = sum(len(section.text) for section in document.sections)
+    sections = (_fit_to_store(section, length) for section in document.sections)
+    document.sections = [section for section in sections if section.text.strip()]
+    document.title = " ".join(clean(document.title).split())
+    return document
+
+
+def recognise_source(source: Source, place: Place) -> str:
+    return clean(_module(source).recognise(source, place))
+
+
+def _module(source: Source) -> ModuleType:
+    return import_module(f"{__name__}.{reader_of(source)}")
+
+
+def _fit_to_store(section: Section, whole_length: int) -> Section:
+    text = without_private_keys(clean(section.text), whole_length)
+    place = section.place
+    if place.headings or place.sheet:
+        headings = tuple(" ".join(clean(heading).split()) for heading in place.headings)
+        place = replace(place, headings=headings, sheet=place.sheet and clean(place.sheet))
+    header = section.header and without_private_keys(clean(section.header), whole_length)
+    return Section(text, place, section.kind, header)
+
+
+@contextmanager
+def _blaming_the_file() -> Iterator[None]:
+    """Parsers raise all sorts of things on bad input; users get one kind of error."""
+    try:
+        yield
+    except (IbidError, ImportError, MemoryError):
+        raise
+    except RecursionError:
+        raise Unreadable("nested too deeply") from None
+    except Exception as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise Unreadable(error.strerror.lower()) from None
+        detail = " ".join(clean(str(error)).split())[:200] or type(error).__name__
+        raise Unreadable(f"damaged: {detail}") from error

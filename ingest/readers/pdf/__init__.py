@@ -1,0 +1,54 @@
+"""PDF, a section to a page. PDFium does all the work that grows with the number of characters."""
+
+import math
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from ingest.document import Document, Place, Section
+from ingest.errors import Unreadable
+from ingest.readers.pdf.hyphens import mend_hyphens
+from ingest.readers.pdf.margins import without_running_lines
+from ingest.readers.pdf.pages import read_page
+from ingest.readers.pdf.titles import credible_title, page_headings
+from ingest.readers.source import Source
+
+PAGES_IN_A_PART = 100
+
+
+def read(source: Source) -> Document:
+    with _opened(source) as pdf:
+        parts = max(1, round(len(pdf) / PAGES_IN_A_PART))
+        size = math.ceil(len(pdf) / parts)
+        indexes = range(len(pdf))[source.part * size :][:size]
+        pages = [read_page(pdf, index) for index in indexes]
+        texts = mend_hyphens(without_running_lines(pages))
+        headings = page_headings(pdf, indexes, texts)
+        title = credible_title(pdf, texts[:3]) if source.part == 0 else ""
+    if annotated := [page.index for page in pages if page.annotated]:
+        from ingest.readers.pdf.annotations import annotations
+
+        for index, notes in annotations(source, annotated):
+            texts[index - indexes.start] += f"\n\n{notes}"
+    sections = [
+        Section(text.strip() + "\n", Place(page=index + 1, headings=above))
+        for index, text, above in zip(indexes, texts, headings, strict=True)
+    ]
+    scans = [Place(page=page.index + 1) for page in pages if page.scanned]
+    return Document(sections, title, scans, parts)
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[pdfium.PdfDocument]:
+    try:
+        pdf = pdfium.PdfDocument(source.content)
+    except pdfium.PdfiumError as error:
+        if error.err_code == raw.FPDF_ERR_PASSWORD:
+            raise Unreadable("locked with a password") from None
+        if error.err_code == raw.FPDF_ERR_SECURITY:
+            raise Unreadable("locked with a certificate or rights management") from None
+        raise Unreadable("damaged: not a valid PDF") from None
+    with closing(pdf):
+        yield pdf

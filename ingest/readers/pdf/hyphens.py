@@ -1,0 +1,36 @@
+"""Mend words broken at the end of a line. PDFium joins the lines and leaves a mark."""
+
+import re
+
+MARK = "\ufffe"
+_WORD = re.compile(r"\w*")
+_PUNCTUATION = ".,;:()\"'“”’?!"
+
+
+def mend_hyphens(pages: list[str]) -> list[str]:
+    """Give "informa-tion" no hyphen and leave "long-term" its own, by how the text spells them."""
+    if not any(MARK in page for page in pages):
+        return pages
+    words = {word.strip(_PUNCTUATION) for word in set(" ".join(pages).lower().split())}
+    words.update(*[word.split("-") for word in words if "-" in word])
+    return [_mended(page, words) for page in pages]
+
+
+def _mended(page: str, words: set[str]) -> str:
+    first, *pieces = page.split(MARK)
+    mended = [first]
+    for piece in pieces:
+        before = _WORD.findall(mended[-1][:-40:-1])[0][::-1]
+        after = _WORD.findall(piece[:40])[0]
+        mended += ["-" * _has_hyphen(before, after, words), piece]
+    return "".join(mended)
+
+
+def _has_hyphen(before: str, after: str, words: set[str]) -> bool:
+    if (before + after).lower() in words:
+        return False
+    if f"{before}-{after}".lower() in words or not (before + after).isalpha():
+        return True
+    if before.isupper() != after[:1].isupper():
+        return True
+    return min(len(before), len(after)) > 2 and {before.lower(), after.lower()} <= words

@@ -1,0 +1,46 @@
+"""What a reader is given: a file on disk, or one that came inside another."""
+
+import io
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+from ingest.readers.decoding import decode
+
+HEAD_BYTES = 2**16
+
+
+@dataclass
+class Source:
+    name: str
+    content: Path | bytes
+    part: int = 0
+    depth: int = 0
+    """How many files it lies within."""
+
+    @property
+    def ending(self) -> str:
+        _, dot, ending = self.name.rpartition(".")
+        return ending.lower() if dot else ""
+
+    def open(self) -> BinaryIO:
+        content = self.content
+        return io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.open() as file:
+            return file.read(HEAD_BYTES)
+
+    def data(self) -> bytes:
+        if len(self.head) < HEAD_BYTES:
+            return self.head
+        with self.open() as file:
+            return file.read()
+
+    def text(self) -> str:
+        return decode(self.data())
+
+    def inner(self, name: str, data: bytes) -> "Source":
+        return Source(name, data, depth=self.depth + 1)
