@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import Field, dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
 from assistant.errors import SettingsError
-from assistant.setting_files import McpServer, config_path, read_config, read_dotenv
+from assistant.setting_files import config_path, read_config, read_dotenv
 from ingest.options import IndexOptions
 
 DEFAULT_MODELS = {
@@ -56,6 +56,7 @@ class Settings:
     stream: bool = _setting(True, "Whether replies are streamed", kind=bool)
     timeout: float = _setting(300, "Seconds that a model may be silent", kind=float, least=0.1)
     retries: int = _setting(2, "Further tries when a server is busy or unreachable", kind=int)
+    download_vocabulary: bool = _setting(True, "Whether to fetch tiktoken's vocabulary", kind=bool)
 
     openai_api_key: str | None = _key("OpenAI's key", "OPENAI_API_KEY")
     anthropic_api_key: str | None = _key("Anthropic's key", "ANTHROPIC_API_KEY")
@@ -76,7 +77,8 @@ class Settings:
     chroma_tenant: str | None = _setting(None, "Chroma's tenant", "CHROMA_TENANT")
     chroma_database: str | None = _setting(None, "Chroma's database", "CHROMA_DATABASE")
 
-    mcp_servers: tuple[McpServer, ...] = ()
+    mcp_servers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, repr=False)
+    """The `[mcp_servers.NAME]` tables of the config file."""
     base_url_for: tuple[str, ...] = ()
     """The providers that `base_url` serves. The default is that of `model` alone."""
     origins: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
@@ -118,6 +120,14 @@ class Settings:
         notice = f"Ignored {', '.join(ignored)} in .env, which may give only keys and the model."
         notices = (notice,) if ignored else ()
         return cls(**values, mcp_servers=servers, origins=origins, notices=notices)
+
+    def choosing(self, model: str | None) -> Self:
+        """With another model. A `base_url` that was given for a named model stays with that one."""
+        if model is None:
+            return self
+        is_named = self.model and self.origins.get("model", "flag") == "flag"
+        served = self.base_url_for or (provider_of(self.chosen_model if is_named else model),)
+        return replace(self, model=model, base_url_for=served)
 
     @property
     def chosen_model(self) -> str:

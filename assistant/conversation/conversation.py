@@ -71,15 +71,6 @@ class Conversation:
         with self._database.transaction():
             return Summary(self._column("summary") or "", self._column("summary_turns") or 0)
 
-    @summary.setter
-    def summary(self, summary: Summary) -> None:
-        with self._database.transaction(write=True) as db:
-            db.execute(
-                "UPDATE conversations SET summary = ?1, summary_turns = ?2"
-                " WHERE id = ?3 AND ?2 BETWEEN summary_turns AND turns",
-                (summary.text, summary.turns, self._id),
-            )
-
     def source(self, number: int) -> Passage | None:
         """The passage behind a citation number, as it was when it was cited."""
         if not 0 < number < 2**63:
@@ -99,9 +90,9 @@ class Conversation:
             self._ensure_row(db)
             return [self._number(db, _digest(passage)) for passage in passages]
 
-    def append(self, turn: Turn) -> None:
-        """Save a turn, whole or not at all."""
-        title = " ".join(turn.question.split())[:TITLE_LENGTH]
+    def append(self, turn: Turn, summary: Summary | None = None) -> None:
+        """Save a turn, whole or not at all, with the summary if it covers more than the last."""
+        title = " ".join(turn.question.split())[:TITLE_LENGTH].encode(errors="replace").decode()
         with self._database.transaction(write=True) as db:
             self._ensure_row(db)
             position = len(self)
@@ -127,6 +118,12 @@ class Conversation:
                     self._id,
                 ),
             )
+            if summary:
+                db.execute(
+                    "UPDATE conversations SET summary = ?1, summary_turns = ?2"
+                    " WHERE id = ?3 AND ?2 > summary_turns AND ?2 <= turns",
+                    (summary.text.encode(errors="replace").decode(), summary.turns, self._id),
+                )
 
     def rename(self, name: str) -> None:
         name = checked_name(name)

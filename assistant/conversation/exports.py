@@ -22,7 +22,7 @@ def to_json(conversation: Conversation) -> str:
         "summary": asdict(conversation.summary),
         "turns": [turn_to_record(turn) for turn in conversation.turns],
     }
-    return json.dumps(export, indent=2, ensure_ascii=False) + "\n"
+    return encodable(json.dumps(export, indent=2, ensure_ascii=False) + "\n")
 
 
 def from_json(text: str | bytes) -> tuple[str, list[Turn], Summary]:
@@ -34,13 +34,15 @@ def from_json(text: str | bytes) -> tuple[str, list[Turn], Summary]:
         export = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
         if export["format"] > FORMAT:
             raise IbidError("That conversation was exported by a newer ibid. Upgrade to import it.")
-        unchecked = [asdict(turn_from_record(record)) for record in export["turns"]]
-        name, turns, summary = adapter.validate_json(
-            json.dumps([export["name"], unchecked, export["summary"]]), strict=True
+        turns = [turn_from_record(record) for record in export["turns"]]
+        fields = json.dumps(
+            [export["name"], [*map(asdict, turns)], export["summary"]], ensure_ascii=False
         )
+        name, _, summary = adapter.validate_json(fields.encode(errors="replace"), strict=True)
     except ValidationError as error:
         problem = error.errors()[0]
-        raise IbidError(f"{NOT_AN_EXPORT}: {problem['loc'][-1:]} {problem['msg']}.") from error
+        where = ".".join(map(str, problem["loc"][2:])) or "its name or summary"
+        raise IbidError(f"{NOT_AN_EXPORT}: {where}: {problem['msg']}.") from error
     except KeyError as error:
         raise IbidError(f"{NOT_AN_EXPORT}: {error} is missing.") from error
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
@@ -52,7 +54,7 @@ def from_json(text: str | bytes) -> tuple[str, list[Turn], Summary]:
 
 def to_markdown(conversation: Conversation) -> str:
     parts = [f"# {plain(conversation.name)}", *transcript(conversation.turns, "##")]
-    return "\n\n".join([*parts, f"*{conversation.usage}*"]) + "\n"
+    return encodable("\n\n".join([*parts, f"*{conversation.usage}*"]) + "\n")
 
 
 def transcript(turns: Iterable[Turn], heading: str) -> Iterator[str]:
@@ -75,6 +77,11 @@ def source_line(citation: Citation) -> str:
     passage = citation.passage
     where = ", ".join(filter(None, [passage.source, str(passage.place)]))
     return f"- [{citation.number}] {plain(where)}: “{plain(citation.quote)}”"
+
+
+def encodable(text: str) -> str:
+    """Spell out the lone surrogates of an undecodable file name, as JSON reads them back."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def plain(text: str) -> str:

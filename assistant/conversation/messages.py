@@ -62,6 +62,12 @@ class Citation:
     quote: str
     """The passage's sentence that best supports the claim."""
 
+    @property
+    def span(self) -> tuple[int, int]:
+        """Where the quote stands in the passage's text."""
+        start = self.passage.text.find(self.quote)
+        return (start, start + len(self.quote)) if start >= 0 else (0, 0)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Turn:
@@ -75,6 +81,8 @@ class Turn:
     citations: tuple[Citation, ...] = ()
     unsupported: tuple[str, ...] = ()
     """Sentences that failed the citation check."""
+    reasons: tuple[str, ...] = ()
+    """Why each of them failed."""
     uncited: bool = False
     """A language model had documents at hand and cited none of them."""
     sources: dict[int, Passage] = field(default_factory=dict)

@@ -18,6 +18,7 @@ def turn_to_record(turn: Turn) -> Record:
         "model": turn.model,
         "citations": [{"number": each.number, "quote": each.quote} for each in turn.citations],
         "unsupported": list(turn.unsupported),
+        "reasons": list(turn.reasons),
         "uncited": turn.uncited,
         "sources": [
             {
@@ -57,6 +58,7 @@ def turn_from_record(record: Record) -> Turn:
             for each in record["citations"]
         ),
         unsupported=tuple(record["unsupported"]),
+        reasons=tuple(record["reasons"]),
         uncited=record["uncited"],
         sources=sources,
         notices=tuple(record["notices"]),

@@ -124,8 +124,7 @@ class ConversationStore:
             db.execute("DELETE FROM conversations WHERE name = ? AND turns = 0", (name,))
             conversation = Conversation(self._database, free_name(db, name))
             for turn in turns:
-                conversation.append(turn)
-            conversation.summary = summary
+                conversation.append(turn, summary)
         return conversation
 
     def _rows(self, limit: int = -1) -> Sequence[sqlite3.Row]:

@@ -35,7 +35,7 @@ class Request:
 @dataclass(frozen=True, slots=True)
 class Reply:
     message: Message
-    usage: Usage = Usage(cost=None)
+    usage: Usage = field(default_factory=lambda: Usage(cost=None))
     """With no cost given, the price library is asked."""
     cut_short: bool = False
     """It stopped at `max_tokens`."""

@@ -1,0 +1,206 @@
+"""The Assistant: documents, a model, tools and a conversation, put together."""
+
+import os
+from collections.abc import AsyncGenerator, Generator, Iterable, Mapping
+from contextlib import aclosing
+from pathlib import Path
+from typing import Any, Self
+
+from assistant import handoff, toolbox
+from assistant.conversation.conversation import Conversation
+from assistant.conversation.messages import Message, Turn, Usage
+from assistant.events import Event, Finished, Notice
+from assistant.grounding import Library
+from assistant.model import Model
+from assistant.orchestrator import Orchestrator
+from assistant.providers import Provider
+from assistant.providers.choice import make_provider
+from assistant.retrieval import CollectionRetriever, Retriever
+from assistant.settings import Settings
+from assistant.spending import Spending
+from assistant.threads import in_thread, iterate_blocking, run_blocking, start_thread
+from assistant.tools import Consent, Tool, ToolSet
+from assistant.tools.workspace import Workspace
+from ingest.collection import Collection
+from ingest.errors import IbidError
+
+Paths = str | Path | Iterable[str | Path]
+
+_CONNECTING = (
+    "Set OPENAI_API_KEY, ANTHROPIC_API_KEY or OPENROUTER_API_KEY, or use --model ollama/NAME."
+)
+_QUOTING = f"No language model is connected, so this quotes the documents. {_CONNECTING}"
+
+
+class Assistant:
+    """Answers questions from documents, with checked citations.
+
+    Args:
+        documents: A collection or any retriever. With None it chats without retrieval.
+        within: Files and folders to which every question is confined.
+        model: A name such as `ollama/qwen3`, or a provider of your own.
+        instructions: The assistant's role, in place of the built-in one.
+        history: Earlier messages, from which a conversation in memory is made.
+        conversation: One to continue, such as a ConversationStore gives.
+        tools: Functions, tools and tool sets to add.
+        builtin_tools: Whether to offer the document, note, calculator, handoff and MCP tools.
+        workspace: A folder or Workspace for the file tools.
+        consent: Asked before a tool changes anything. Without it, the answer is no.
+        max_rounds: Rounds of tool calls in one turn.
+        settings: Everything else. The default is `Settings.load()`.
+    """
+
+    def __init__(
+        self,
+        documents: Collection | Retriever | None = None,
+        *,
+        within: Paths = (),
+        model: str | Provider | None = None,
+        instructions: str | None = None,
+        history: Iterable[Message | Mapping[str, Any]] = (),
+        conversation: Conversation | None = None,
+        tools: Iterable[object] = (),
+        builtin_tools: bool = True,
+        workspace: str | Path | Workspace | None = None,
+        consent: Consent | None = None,
+        max_rounds: int | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        if history and conversation:
+            raise ValueError("Give either history or a conversation, not both.")
+        named = model if isinstance(model, str) else None
+        self.settings = settings = (settings or Settings.load()).choosing(named)
+        self.conversation = conversation or Conversation.from_messages(history)
+        self.instructions = instructions or settings.system
+        self.consent = consent
+        self.max_rounds = settings.max_rounds if max_rounds is None else max(max_rounds, 0)
+        self._spending = Spending(settings.max_turns, settings.max_cost)
+        self._models: dict[str | Provider, Model] = {}
+        self._unsaid: list[str] = []
+        self.model = model or settings.chosen_model
+        if self.model == "quote" and not (model or settings.model):
+            self._unsaid.append(_QUOTING)
+
+        self._within = _strings(within)
+        if isinstance(documents, Collection):
+            documents, self._within = CollectionRetriever(documents, within=self._within), []
+        if isinstance(documents, CollectionRetriever):
+            documents.warm_up()
+        notes = toolbox.notes_for(documents, settings) if builtin_tools else None
+        self._library = Library(documents, notes, settings.passages)
+
+        # A small context has room for only the first of them.
+        self.tools = ToolSet(toolbox.document_tools(documents) if builtin_tools else ())
+        self.tools.add(*([tools] if isinstance(tools, ToolSet) else tools))
+        if workspace is not None:
+            self.tools.add(workspace if isinstance(workspace, Workspace) else Workspace(workspace))
+        if builtin_tools:
+            self.tools.add(*toolbox.general_tools(notes, settings))
+
+    def ask(self, question: str, *, within: Paths = ()) -> Turn:
+        """Answer, and add the turn to the conversation. `within` confines this question."""
+        return run_blocking(self.ask_async(question, within=within))
+
+    def stream(self, question: str, *, within: Paths = ()) -> Generator[Event, None, None]:
+        """The turn's events, ending in Finished. Stopping before that cancels the turn."""
+        return iterate_blocking(self.stream_async(question, within=within))
+
+    async def ask_async(self, question: str, *, within: Paths = ()) -> Turn:
+        stream = self.stream_async(question, within=within)
+        [turn] = [event.turn async for event in stream if isinstance(event, Finished)]
+        return turn
+
+    async def stream_async(
+        self, question: str, *, within: Paths = ()
+    ) -> AsyncGenerator[Event, None]:
+        if not (question := question.strip()):
+            raise IbidError("The question is empty.")
+        self._spending.check()
+        if self._library.retriever is None and not self._model.provider.is_language_model:
+            raise IbidError(f"Chatting without documents needs a language model. {_CONNECTING}")
+        paths = _strings(within) or self._within
+        if paths and self._model.takes_tools:
+            await self.list_tools_async()  # So that a server's tools are among the confined ones.
+        while self._unsaid:
+            yield Notice(self._unsaid.pop(0))
+
+        orchestrator = Orchestrator(
+            model=self._model,
+            conversation=self.conversation,
+            library=self._library,
+            tools=toolbox.confined(self.tools, self._library.retriever, paths),
+            consent=self.consent,
+            role=self.instructions,
+            max_rounds=self.max_rounds,
+        )
+        async with aclosing(orchestrator.run(question, paths)) as events:
+            async for event in events:
+                if isinstance(event, Notice):
+                    orchestrator.notices.append(event.text)
+                self._spending.turns += isinstance(event, Finished)
+                yield event
+
+    @property
+    def model(self) -> str:
+        """The model's name. Assign a name or a provider to switch in mid-conversation."""
+        return self._model.provider.name
+
+    @model.setter
+    def model(self, model: str | Provider) -> None:
+        if model not in self._models:
+            provider = make_provider(model, self.settings) if isinstance(model, str) else model
+            self._models[model] = Model(provider, self.settings, self._spending)
+        self._model = self._models[model]
+        self._unsaid = [notice for notice in self._unsaid if notice != _QUOTING]
+
+    @property
+    def spent(self) -> Usage:
+        """All that this Assistant has used, in failed turns too."""
+        return self._spending.usage
+
+    @property
+    def limit_reached(self) -> str | None:
+        """Why the next question would raise LimitReached, if it would."""
+        return self._spending.limit_reached
+
+    def handoff(self, note: str = "") -> Path:
+        """Write a Markdown brief of the conversation for a person, and return its path."""
+        return handoff.write(self.conversation.name, self.conversation.turns, note)
+
+    def warm_up(self) -> None:
+        """Return at once, and load what the first question will need meanwhile."""
+        if self._model.provider.is_language_model:
+            start_thread(self._model.provider.warm_up)
+
+    def list_tools(self) -> list[Tool]:
+        """The tools on offer, once any MCP servers have started."""
+        return run_blocking(self.list_tools_async())
+
+    async def list_tools_async(self) -> list[Tool]:
+        self._unsaid += await self.tools.start()
+        return list(self.tools)
+
+    def close(self) -> None:
+        """End connections and MCP servers. A collection stays open for its owner to close."""
+        run_blocking(self.close_async())
+
+    async def close_async(self) -> None:
+        await in_thread(self.tools.close)
+        for model in self._models.values():
+            await model.provider.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.close_async()
+
+
+def _strings(paths: Paths) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]

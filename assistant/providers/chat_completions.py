@@ -1,0 +1,103 @@
+"""Chat Completions, as OpenRouter, Ollama and other compatible servers speak it."""
+
+import os
+from collections.abc import AsyncGenerator, AsyncIterator
+from dataclasses import asdict
+from types import ModuleType
+from typing import Any
+
+from assistant.conversation.messages import Message, Usage
+from assistant.events import Text
+from assistant.providers import Reply, Request
+from assistant.providers.chat_deltas import CallCollector, ThinkFilter, add_reasoning
+from assistant.providers.failures import Failure
+from assistant.providers.remote import NO_KEY, Json, RemoteProvider
+
+
+class ChatProvider(RemoteProvider):
+    sdk_name = "openai"
+    path = "/chat/completions"
+    optional = ("stream_options", "max_tokens", "tool_choice")
+
+    def connect(self, sdk: ModuleType, **options: Any) -> Any:
+        # The SDK adds headers from the environment that are meant for OpenAI alone.
+        custom = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
+        names = ["OpenAI-Organization", "OpenAI-Project", *(line.split(":")[0] for line in custom)]
+        key = self.endpoint.key or NO_KEY
+        headers = {name.strip(): sdk.omit for name in names if name.lower() != "authorization"}
+        headers["Authorization"] = f"Bearer {key}"
+        return sdk.AsyncOpenAI(api_key=key, default_headers=headers, **options)
+
+    def encode(self, request: Request) -> Json:
+        system = {"role": "system", "content": request.system}
+        body: Json = {
+            "messages": [system, *map(_message, request.messages)],
+            "max_tokens": request.max_tokens,
+        }
+        if request.stream:
+            body["stream_options"] = {"include_usage": True}
+        if request.tools:
+            body["tools"] = [{"type": "function", "function": asdict(t)} for t in request.tools]
+            if request.must_answer:
+                body["tool_choice"] = "none"
+        return body
+
+    async def decode(self, events: AsyncIterator[Json]) -> AsyncGenerator[Text | Reply, None]:
+        pieces: list[str] = []
+        calls, visible = CallCollector(), ThinkFilter()
+        reasoning: Json = {}
+        usage: Json = {}
+        refusal, finish = "", None
+        async for event in events:
+            if event.get("error"):
+                raise Failure(event)
+            usage = event.get("usage") or usage
+            for choice in (event.get("choices") or [])[:1]:
+                delta = choice.get("delta") or choice.get("message") or {}
+                finish = choice.get("finish_reason") or finish or ("message" in choice and "stop")
+                if finish == "error":
+                    raise Failure(choice.get("error") or "")
+                refusal += delta.get("refusal") or ""
+                add_reasoning(reasoning, delta)
+                calls.add(delta.get("tool_calls") or [])
+                if text := visible.add(_text(delta.get("content")), is_last=bool(finish)):
+                    pieces.append(text)
+                    yield Text(text)
+        if refusal or finish == "content_filter":
+            raise Failure(refusal, kind="refusal")
+        if not finish:
+            raise Failure(kind="cut")
+        native = {"reasoning": reasoning, "extras": calls.extras()}
+        message = Message("assistant", "".join(pieces), calls.finished(), native=native)
+        yield Reply(message, self._usage(usage), cut_short=finish == "length")
+
+    def _usage(self, usage: Json) -> Usage:
+        cache = usage.get("prompt_tokens_details") or {}
+        return Usage(
+            usage.get("prompt_tokens") or 0,
+            usage.get("completion_tokens") or 0,
+            cache.get("cached_tokens") or 0,
+            cache.get("cache_write_tokens") or 0,
+            cost=usage.get("cost") if self.endpoint.provider == "openrouter" else None,
+        )
+
+
+def _message(message: Message) -> Json:
+    wire: Json = {"role": message.role, "content": message.content}
+    if message.role == "tool":
+        wire["tool_call_id"] = message.call_id
+    if message.tool_calls:
+        native = message.native or {"reasoning": {}, "extras": [{}] * len(message.tool_calls)}
+        wire |= native["reasoning"] | {"content": message.content or None}
+        wire["tool_calls"] = [
+            {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": c.arguments}}
+            | extra
+            for c, extra in zip(message.tool_calls, native["extras"], strict=True)
+        ]
+    return wire
+
+
+def _text(content: str | list[Json] | None) -> str:
+    if isinstance(content, list):
+        return "".join(part["text"] for part in content if part.get("type") == "text")
+    return content or ""

@@ -1,0 +1,58 @@
+"""Messages from any model, in a form that every server accepts."""
+
+import json
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from assistant.conversation.messages import Message, ToolCall
+
+NOTHING = "(Nothing.)"
+
+
+def portable(messages: Iterable[Message]) -> list[Message]:
+    """Servers reject empty text, and ids, names or arguments that another model was allowed."""
+    fresh_ids = (f"c{number:08}" for number in count(1))  # Mistral takes only nine characters.
+    unanswered: list[str] = []
+    result = []
+    for message in messages:
+        content = well_formed(message.content)
+        if not content.strip():
+            content = "" if message.tool_calls else NOTHING
+        if message.role == "tool":
+            result.append(replace(message, content=content, call_id=unanswered.pop(0)))
+            continue
+        calls = tuple(
+            ToolCall(
+                next(fresh_ids) if message.native is None else call.id,
+                re.sub(r"[^\w-]", "_", call.name, flags=re.ASCII)[:64] or "unnamed",
+                well_formed(call.arguments) if _is_object(call.arguments) else "{}",
+            )
+            for call in message.tool_calls
+        )
+        unanswered = [call.id for call in calls]
+        result.append(replace(message, content=content, tool_calls=calls))
+    return result
+
+
+def well_formed(text: str) -> str:
+    """Without the lone surrogates that stand for undecodable bytes, which UTF-8 cannot carry."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def received_call(call_id: str | None, name: str | None, arguments: Any) -> ToolCall:
+    """A call as servers really send it: perhaps with no id, or with its arguments parsed."""
+    text = arguments if isinstance(arguments, str) else json.dumps(arguments or {})
+    return ToolCall(call_id or f"call_{os.urandom(8).hex()}", name or "", text or "{}")
+
+
+def _is_object(text: str) -> bool:
+    try:
+        value = json.loads(text)
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(value, dict)

@@ -1,0 +1,50 @@
+"""The tools that an Assistant comes with."""
+
+import copy
+from collections.abc import Sequence
+
+from assistant.handoff import hand_off
+from assistant.retrieval import CollectionRetriever, Retriever
+from assistant.settings import Settings
+from assistant.tools import Tool, ToolSet
+from assistant.tools.calculator import calculate
+from assistant.tools.documents import DocumentTools, SearchTool
+from assistant.tools.notes import Notes
+from assistant.tools.remote import McpTools
+from ingest.errors import IbidError
+
+
+def document_tools(retriever: Retriever | None) -> list[ToolSet]:
+    if isinstance(retriever, CollectionRetriever):
+        return [DocumentTools(retriever)]
+    return [] if retriever is None else [SearchTool(retriever)]
+
+
+def notes_for(retriever: Retriever | None, settings: Settings) -> Notes | None:
+    """Notes belong to a collection, so a piped text or a caller's own retriever has none."""
+    if isinstance(retriever, CollectionRetriever):
+        collection = retriever.collection
+        return Notes(collection.name, collection.folder.parents[1], retriever.within)
+    return Notes(settings.collection) if retriever is None else None
+
+
+def general_tools(notes: Notes | None, settings: Settings) -> list[object]:
+    servers = [McpTools(name, table) for name, table in settings.mcp_servers.items()]
+    return [calculate, *servers, *([notes] if notes else []), hand_off]
+
+
+def confined(tools: ToolSet, retriever: Retriever | None, within: Sequence[str]) -> ToolSet:
+    """The tools for one question, with those that read documents held to `within`."""
+    if not within or not isinstance(retriever, CollectionRetriever):
+        return tools
+    collection, narrow = retriever.collection, copy.copy(retriever)
+    allowed = {document.source for document in collection.documents(retriever.within)}
+    narrow.within = tuple(d.source for d in collection.documents(within) if d.source in allowed)
+    if not narrow.within:
+        raise IbidError(f"There is no document to ask about in {', '.join(within)}.")
+    narrowed = {_function_of(tool): tool for tool in DocumentTools(narrow)}
+    return ToolSet(narrowed.get(_function_of(tool), tool) for tool in tools)
+
+
+def _function_of(tool: Tool) -> object:
+    return getattr(tool.function, "__func__", tool)
