@@ -1,16 +1,19 @@
 """Run a command and measure its wall time and the peak memory of all its processes."""
 
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 import psutil
 
-SAMPLE_SECONDS = 0.5
+IBID = [sys.executable, "-m", "assistant"]
+SAMPLE_SECONDS = 1.0
 
 
 @dataclass
@@ -58,3 +61,17 @@ def run(command: Sequence[object], env: Mapping[str, str] | None = None) -> Run:
 
 def disk_mb(folder: Path) -> float:
     return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 1e6
+
+
+def median_seconds(
+    command: Sequence[object], env: Mapping[str, str] | None = None, times: int = 5
+) -> float:
+    return median(run(command, env).seconds for _ in range(times))
+
+
+def score(eval_folder: Path, questions: Path, results: str) -> float:
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch, "results.jsonl")
+        file.write_text(results, "utf-8")
+        verdict = run([sys.executable, eval_folder / "score.py", questions, file]).output
+    return float(verdict.split()[1])

@@ -7,6 +7,7 @@ does not depend on the embedder, which can therefore be changed without reading 
 import math
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ingest.document import Section
 from ingest.words import language_of
@@ -14,6 +15,10 @@ from ingest.words import language_of
 PASSAGE_CHARACTERS = 900
 # One character of Chinese or Japanese says about as much as this many of an alphabet.
 DENSE_SCRIPT_FACTOR = 2.5
+
+_LEAD_LINES = 3
+_LONGEST_HEADING = 70
+_LONGEST_TITLE = 200
 
 _PARAGRAPH = re.compile(r"\n[ \t]*\n\s*")
 _SENTENCE = re.compile(r"""[.!?؟।]["'”’)]*\s+(?![a-z])|[。！？]\s*""")
@@ -32,6 +37,7 @@ class Chunked:
 
     section: Section
     language: str
+    lead: str
     ends: list[int]
 
 
@@ -48,7 +54,21 @@ def chunk(section: Section) -> Chunked:
         ends.append(start)
     if start < len(text) or not ends:
         ends.append(len(text))
-    return Chunked(section, language, ends)
+    return Chunked(section, language, _lead(section), ends)
+
+
+def _lead(section: Section) -> str:
+    """The short lines that open a page or a plain text, which serve it as a heading."""
+    if section.kind != "prose" or (section.place.headings and not section.place.page):
+        return ""
+    lines = [line.strip() for line in section.text[:1000].lstrip().split("\n")]
+    if len(lines) > 2 and not lines[1] and len(lines[0]) <= _LONGEST_TITLE:
+        return lines[0]
+    return " ".join(takewhile(_is_heading, lines[:_LEAD_LINES]))
+
+
+def _is_heading(line: str) -> bool:
+    return 0 < len(line) <= _LONGEST_HEADING and not line[0].islower() and line[-1] not in ".,;"
 
 
 def _next_cut(section: Section, start: int, limit: int) -> int:

@@ -3,9 +3,11 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from assistant.citations.figures import Figure, Reading, figures_in, plain
 from assistant.citations.vocabulary import IMPLIED, SCALES, SHARES
+from ingest.words import language_of
 
 LARGEST_ROUNDING = 0.2
 LARGEST_ESTIMATE = 0.12
@@ -25,6 +27,7 @@ class Amounts:
 
     def __init__(self, texts: Iterable[str]) -> None:
         text = plain(" ; ".join(texts))
+        self._in_english = language_of(text) == "english"
         self._figures = [*figures_in(text), *_shares(text)]
         self._exact = {piece for figure in self._figures for piece in figure.pieces}
         self._exact.update(_implied(text))
@@ -52,14 +55,17 @@ class Amounts:
         return any(given.next_word == claimed.next_word for given in self._figures)
 
     def _agree(self, claimed: Figure, given: Figure) -> bool:
-        for mine in claimed.readings:
-            for theirs in given.readings:
-                for factor in self._factors(claimed, given, mine):
-                    if math.isclose(mine.number, theirs.number * factor, rel_tol=1e-13):
-                        return True
-                    exact = claimed.is_year or given.is_year or _is_ambiguous(given, theirs, factor)
-                    if not exact and _rounds(theirs.number * factor, mine, claimed):
-                        return True
+        for mine, theirs in product(claimed.readings, given.readings):
+            # The 1,577 of an English text may match another 1,577, but must not vouch for a 2.
+            unlikely = self._in_english and theirs != given.readings[0]
+            for factor in self._factors(claimed, given, mine):
+                true = theirs.number * factor
+                if math.isclose(mine.number, true, rel_tol=1e-13):
+                    return True
+                unlike = factor == 1 and given.percent and not claimed.percent
+                exact = unlikely or unlike or claimed.is_year or given.is_year
+                if not exact and _rounds(true, mine, claimed):
+                    return True
         return False
 
     def _factors(self, claimed: Figure, given: Figure, mine: Reading) -> Iterator[float]:
@@ -80,11 +86,6 @@ class Amounts:
                     yield scale / claimed.scale
         if (to := claimed.unit) and (of := given.unit) and to[0] == of[0]:
             yield of[1] / to[1]
-
-
-def _is_ambiguous(given: Figure, reading: Reading, factor: float) -> bool:
-    """The rarer reading of 1,577 is 1.577, which must not vouch for a 2."""
-    return factor == 1 and given.scale == 1 and "," in given.text and reading != given.readings[0]
 
 
 def _is_small_count(figure: Figure) -> bool:

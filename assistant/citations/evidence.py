@@ -1,7 +1,8 @@
 """Hold one claim against the passages that it cites."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePath
 
@@ -63,12 +64,11 @@ class Evidence:
             if not _is_quoted(quotation, [" ".join(texts), self._question, *self._tool_outputs]):
                 return f"the quotation is not in {cited}"
         amounts = Amounts([*texts, self._question])
-        wrong = [f for f in figures_in(_PLACE.sub(" ; ", claim.text)) if amounts.contradict(f)]
-        for figure in wrong:
+        missing = [figure for figure in _figures_of(claim) if amounts.contradict(figure)]
+        for figure in missing:
             if not self._from_tools.include(figure):
                 return f"{figure.text} is not in {cited}"
-        # A computed result is told in words of its own.
-        return None if wrong else self._wrong_source(claim)
+        return self._wrong_source(claim, computed=bool(missing))
 
     def best_support(self, claim: Claim, number: int) -> Span:
         """The statement of a source that has the most of the claim's words and figures."""
@@ -78,7 +78,7 @@ class Evidence:
         held = [words_of(text[start:end], language) for start, end in spans]
         wanted = words_of(claim.text, language)
         weights = {word: 1 / n for word in wanted if (n := sum(word in words for words in held))}
-        figures = [figure for figure in figures_in(claim.text) if not figure.is_year]
+        figures = [figure for figure in _figures_of(claim) if not figure.is_year]
 
         def support(index: int) -> float:
             shared = sum(weights[word] for word in wanted & held[index])
@@ -90,25 +90,25 @@ class Evidence:
     def _from_tools(self) -> Amounts:
         return Amounts(self._tool_outputs)
 
-    def _wrong_source(self, claim: Claim) -> str | None:
+    def _wrong_source(self, claim: Claim, *, computed: bool) -> str | None:
         language = language_of(self._sources[claim.numbers[0]].text)
         words = words_of(claim.text, language) - words_of(_ATTRIBUTION, language)
         if len(words) < FEWEST_WORDS or _ABSENCE.search(claim.text):
             return None
 
-        def share(*numbers: int) -> float:
+        def share(*numbers: int, besides: Set[str] = frozenset()) -> float:
             held = (self._words_in(number, language) & words for number in numbers)
-            return len(set().union(*held)) / len(words)
+            return len(set(besides).union(*held)) / len(words)
 
-        cited = share(*claim.numbers)
+        from_tools = words & words_of(" ".join(self._tool_outputs), language)
+        cited = share(*claim.numbers, besides=from_tools if computed else set())
         if cited >= ENOUGH_SHARE:
             return None
         best = max(self._sources, key=share)
         if share(best) >= cited + CLEAR_LEAD and (share(best) - cited) * len(words) > 1.5:
             return f"[{best}] says this, rather than {_marks(claim.numbers)}"
-        from_tools = words & words_of(" ".join(self._tool_outputs), language)
-        translated = language_of(claim.text) != language
-        if cited + len(from_tools) / len(words) < LEAST_SHARE and not translated:
+        in_own_words = computed or language_of(claim.text) != language
+        if share(*claim.numbers, besides=from_tools) < LEAST_SHARE and not in_own_words:
             return f"little of this is in {_marks(claim.numbers)}"
         return None
 
@@ -122,6 +122,13 @@ class Evidence:
 
 def _marks(numbers: Sequence[int]) -> str:
     return "".join(f"[{number}]" for number in numbers)
+
+
+def _figures_of(claim: Claim) -> list[Figure]:
+    figures = figures_in(_PLACE.sub(" ; ", claim.text))
+    if language_of(claim.text) == "english":
+        return [replace(figure, readings=figure.readings[:1]) for figure in figures]
+    return list(figures)
 
 
 def _count(figures: list[Figure], text: str) -> int:

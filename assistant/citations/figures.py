@@ -46,7 +46,7 @@ class Reading:
 class Figure:
     text: str
     readings: tuple[Reading, ...]
-    """Two for 1.250, which is 1250 in much of the world."""
+    """The English one first. 1.250 has a second, being 1250 in much of the world."""
     pieces: tuple[float, ...] = ()
     """The separate numbers that it may be instead, as in 3.11.7 or the table cells 120 450."""
     scale: float = 1
@@ -107,16 +107,16 @@ def _readings(digits: str) -> tuple[Reading, ...]:
         readings.append(
             Reading(float(f"{re.sub('[.,]', '', whole)}.{decimals}"), 10 ** -len(decimals))
         )
-    return tuple(readings)
+    return tuple(readings if "," in digits else reversed(readings))
 
 
 def _pieces(digits: str) -> tuple[float, ...]:
     if " " in digits:
-        return tuple(reading.number for part in digits.split() for reading in _readings(part)[-1:])
+        return tuple(reading.number for part in digits.split() for reading in _readings(part)[:1])
     if _readings(digits) and ("," not in digits or "." in digits or _GROUPED.fullmatch(digits)):
         return ()
     parts = digits.split("," if "," in digits else ".")
-    return tuple(reading.number for part in parts if part for reading in _readings(part)[-1:])
+    return tuple(reading.number for part in parts if part for reading in _readings(part)[:1])
 
 
 def _spelled(words: str) -> float:

@@ -1,6 +1,7 @@
 """A turn as it happens, and as it ends. The answer goes to stdout, and progress to stderr."""
 
 from dataclasses import asdict
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Literal
 
 from assistant import events
@@ -92,9 +93,10 @@ def print_findings(turn: Turn) -> None:
     """What follows an answer: the sentences that failed the check, and the sources."""
     if turn.unsupported:
         out.line()
-        out.line(Styled("Not supported by the source it cites:", "bold yellow"))
-    for sentence in turn.unsupported:
-        out.line(Styled(f"! {one_line(sentence)}", "yellow"), indent=2)
+        out.line(Styled("Not supported by the sources:", "bold yellow"))
+    for sentence, reason in zip_longest(turn.unsupported, turn.reasons, fillvalue=""):
+        why = f" ({one_line(reason)})" if reason else ""
+        out.line(Styled(f"! {one_line(sentence)}", "yellow"), why, indent=2, hang=2)
     if turn.citations:
         out.line()
         print_sources(turn)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from assistant.cli.failures import WrongUse
 from assistant.cli.output import Styled, err, note, one_line, warn
 from assistant.cli.stdin import is_interactive
 from assistant.untrusted import safe
@@ -19,10 +18,9 @@ _DIFF_LINES = 40
 
 
 def confirm_deletion(what: str, confirmed: bool) -> None:
-    if confirmed:
+    """A person is asked. A script that names what to delete has said so already."""
+    if confirmed or not is_interactive():
         return
-    if not is_interactive():
-        raise WrongUse(f"With no terminal to ask at, deleting {what} needs --yes.")
     if not typer.confirm(safe(f"Delete {what}?"), err=True):
         raise IbidError("Nothing was deleted.")
 

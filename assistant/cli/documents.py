@@ -86,7 +86,7 @@ def ingest(
 
 
 def status(collection_name: CollectionName = None, as_json: AsJson = False) -> None:
-    """Show what is indexed, what is pending and what could not be read.
+    """Show what is indexed, pending or unreadable.
 
     \b
     Examples:

@@ -1,9 +1,11 @@
 """Markdown on a terminal, drawn while it arrives."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from markdown_it.token import Token
-from rich.markdown import Markdown
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.markdown import Markdown, TableElement
+from rich.table import Table
 from rich.text import Text
 
 from assistant.cli.output import Output
@@ -14,6 +16,21 @@ if TYPE_CHECKING:
 
 _LONG_BLOCK_LINES = 60
 _LIVE_CHARACTERS = 6000
+
+
+class _FoldingTable(TableElement):
+    """A cell that is too wide goes on in the next line. rich would cut its figure short."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for table in super().__rich_console__(console, options):
+            if isinstance(table, Table):
+                for column in table.columns:
+                    column.overflow = "fold"
+            yield table
+
+
+class _Markdown(Markdown):
+    elements: ClassVar = Markdown.elements | {"table_open": _FoldingTable}
 
 
 class MarkdownStream:
@@ -65,7 +82,7 @@ class MarkdownStream:
 
     def _render(self, markdown: str) -> list[Text]:
         console = self._output.console
-        document = Markdown("", hyperlinks=False, code_theme="ansi_dark")
+        document = _Markdown("", hyperlinks=False, code_theme="ansi_dark")
         document.parsed = parse_markdown(markdown)
         options = console.options.update_width(self._output.text_width)
         lines = []

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TextIO
@@ -86,7 +87,7 @@ class Output:
                 self.console.print(line, soft_wrap=True)
         else:  # Plain text needs no rich, which the quick commands have no time to import.
             text = safe("".join(part if isinstance(part, str) else part.text for part in parts))
-            self.write("".join(f"{' ' * indent}{line}\n" for line in text.split("\n")))
+            self.write(textwrap.indent(text, " " * indent) + "\n")
 
     def live(self, render: Callable[[], "RenderableType"]) -> "Live":
         """Redraw what `render` returns ten times a second, and erase it when stopped."""

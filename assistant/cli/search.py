@@ -1,6 +1,6 @@
 """`ibid search`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
@@ -76,11 +76,7 @@ def _print_results(query: str, passages: Sequence[Passage], explain: bool) -> No
         marked = matches(query, passage.text) if out.is_terminal else []
         print_passage(out, f"{rank}.", passage, marked)
         if explain:
-            terms = _sum(passage.explanation.items())
+            terms = " + ".join(f"{name} {value:.3f}" for name, value in passage.explanation.items())
             out.line(Styled(f"score {passage.score:.3f} = {terms}", "dim"), indent=4)
         if rank < len(passages):
             out.line()
-
-
-def _sum(terms: Iterable[tuple[str, float]]) -> str:
-    return " + ".join(f"{name} {value:.3f}" for name, value in terms)

@@ -3,6 +3,7 @@
 import html
 from collections.abc import Iterator
 from importlib.resources import files
+from itertools import zip_longest
 from pathlib import PurePath
 from string import Template
 
@@ -38,9 +39,9 @@ def _turn(turn: Turn, anchor: str) -> str:
         f'<div class="answer">{_answer(turn.answer, targets)}</div>',
     ]
     parts += (
-        f'<p class="warning"><strong>Not supported by the source it cites:</strong> '
-        f"<bdi>{_text(sentence)}</bdi></p>"
-        for sentence in turn.unsupported
+        f'<p class="warning"><strong>Not supported by the sources:</strong> '
+        f"<bdi>{_text(sentence)}</bdi><small>{_text(reason)}</small></p>"
+        for sentence, reason in zip_longest(turn.unsupported, turn.reasons, fillvalue="")
     )
     if turn.uncited:
         parts.append('<p class="warning">Not from the documents: it cites none of them.</p>')

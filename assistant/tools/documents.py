@@ -9,9 +9,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from assistant.tools.excerpts import body, excerpts, first_number, parse_ranges, readable_spans
-from assistant.tools.output import Part
+from assistant.tools.output import Computed, Part
 from assistant.tools.patterns import LineSearch
 from assistant.tools.scope import Scope
+from assistant.tools.tables import TableTools
 from assistant.tools.tool import ToolError, tool
 from assistant.tools.toolset import ToolSet
 from ingest.document import Passage, Section
@@ -61,6 +62,7 @@ class DocumentTools(SearchTool):
     def __init__(self, retriever: CollectionRetriever) -> None:
         super().__init__(retriever)
         self._scope = Scope(retriever)
+        self.add(TableTools(self._scope))
 
     def _sources(self, name: str) -> list[str]:
         return self._scope.sources(name)
@@ -77,7 +79,7 @@ class DocumentTools(SearchTool):
             return "There are no documents."
         folder = _shared_folder([document.source for document in documents])
         lines = [_entry(document, folder) for document in documents]
-        return Passage(folder or "documents", "\n".join([f"Documents: {len(lines)}", *lines]))
+        return Computed(folder or "documents", "\n".join([f"Documents: {len(lines)}", *lines]))
 
     @tool
     def read_document(

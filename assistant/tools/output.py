@@ -19,6 +19,12 @@ KEPT_OUTPUTS = 32
 _LABEL_CHARACTERS = 40
 
 
+class Computed(Passage):
+    """A result that can be cited like a passage of the file from which it was worked out."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, slots=True)
 class ToolResult:
     text: str
@@ -26,7 +32,7 @@ class ToolResult:
     is_error: bool = False
     passages: tuple[Passage, ...] = ()
     facts: str = ""
-    """The tool's own words, without passages or errors: what a cited figure may rest on."""
+    """The tool's own words, without quoted passages or errors: what a cited figure may rest on."""
 
 
 def plainly(passage: Passage) -> str:
@@ -78,7 +84,7 @@ class Pager:
         return ToolResult(
             text if text.strip() else "(No output.)",
             passages=tuple(part for part in shown if isinstance(part, Passage)),
-            facts="\n".join(part for part in shown if isinstance(part, str)),
+            facts="\n".join(_text(part) for part in shown if isinstance(part, str | Computed)),
         )
 
 

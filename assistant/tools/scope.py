@@ -17,15 +17,16 @@ _NAMES_OFFERED = 10
 
 class Scope:
     def __init__(self, retriever: CollectionRetriever) -> None:
-        self._retriever = retriever
+        self.within = retriever.within
         self.collection = retriever.collection
 
     def sources(self, name: str) -> list[str]:
         """The documents that a file name, path, folder or glob means. Never none."""
-        within = self._retriever.within
-        if sources := self.collection.find(name, within):
+        if sources := self.collection.find(name, self.within):
             return sources
-        names = {PurePath(document.source).name for document in self.collection.documents(within)}
+        names = {
+            PurePath(document.source).name for document in self.collection.documents(self.within)
+        }
         similar = sorted(other for other in names if name.casefold() in other.casefold())
         similar = similar or difflib.get_close_matches(PurePath(name).name, names)
         hint = f"Similar: {', '.join(similar[:_NAMES_OFFERED])}." if similar else ""
@@ -33,7 +34,7 @@ class Scope:
 
     def documents(self, name: str | None = None) -> list[DocumentInfo]:
         """Those that the name means, or all, as they now are on disk."""
-        within = self.sources(name) if name else self._retriever.within
+        within = self.sources(name) if name else self.within
         documents = self.collection.documents(within)
         if self.collection.refresh([document.source for document in documents]):
             documents = self.collection.documents(within)

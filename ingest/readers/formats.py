@@ -2,14 +2,27 @@
 
 import re
 
-from ingest.errors import Skipped
+from ingest.errors import Skipped, Unreadable
 from ingest.readers.source import Source
 
 READERS = {
     "pdf": "pdf",
+    "office.writing": "docx docm dotx doc dot odt ott rtf epub",
+    "office.sheets": "xlsx xlsm xlsb xltx xls ods ots",
+    "office.slides": "pptx pptm ppsx potx odp otp odg",
+    "office.old_slides": "ppt pps",
+    "mail.internet": "eml mht mhtml",
+    "mail.mailbox": "mbox mbx",
+    "mail.outlook": "msg",
+    "html": "html htm xhtml shtml",
     "markdown": "md markdown mdown mkd mdx qmd rmd",
     "rest": "rst rest",
     "org": "org",
+    "delimited": "csv tsv tab psv",
+    "json": "json jsonl ndjson geojson",
+    "xml": "xml rss atom svg opml kml gpx fodt dita xliff",
+    "notebook": "ipynb",
+    "images": "png jpg jpeg jfif tif tiff bmp gif webp avif jp2 heic heif",
 }
 """Modules of this package, with their endings. `text` reads all others.
 
@@ -17,13 +30,54 @@ Each has `read(Source) -> Document`. One that reports scans has `recognise(Sourc
 """
 
 _BY_ENDING = {ending: module for module, endings in READERS.items() for ending in endings.split()}
-_PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-")
+_SIGNATURE = re.compile(
+    rb"(?P<pdf>(?:\xef\xbb\xbf)?\s*%PDF-)|(?P<rtf>\s*\{\\rtf)|(?P<zip>PK\x03\x04)"
+    rb"|(?P<compound>\xd0\xcf\x11\xe0)|(?P<image>\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*)"
+    rb"|(?P<mailbox>From \S+ +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) .*\n[\w-]+:)"
+)
+_BY_SIGNATURE = {
+    "pdf": "pdf",
+    "rtf": "office.writing",
+    "image": "images",
+    "mailbox": "mail.mailbox",
+}
+_PAGE = re.compile(rb"<!doctype html|<html|<table", re.IGNORECASE)
+_MAIL = re.compile(rb"(?:Return-Path|Received|Delivered-To|MIME-Version|Message-ID): ", re.I)
 
 
 def reader_of(source: Source) -> str:
-    head = source.head
-    if not head:
+    if not source.head:
         raise Skipped("empty")
-    if _PDF.match(head):
+    by_ending = _BY_ENDING.get(source.ending, "text")
+    match = _SIGNATURE.match(source.head)
+    signature = match and match.lastgroup
+    if signature in ("zip", "compound"):
+        from ingest.readers.office import containers
+
+        if signature == "compound":
+            return containers.reader_of_compound_file(source)
+        return containers.reader_of_package(source) or by_ending
+    if signature:
+        return _BY_SIGNATURE[signature]
+    if by_ending.startswith(("pdf", "office.", "mail.outlook")) or not source.ending:
+        return _without_signature(source, by_ending)
+    return by_ending
+
+
+def _without_signature(source: Source, by_ending: str) -> str:
+    """Web applications export pages, mail archives and plain text under Office's old endings."""
+    start = source.head[:2048]
+    if source.ending == "pdf" and b"%PDF-" in start:
         return "pdf"
-    return _BY_ENDING.get(source.ending, "text")
+    if _MAIL.match(start):
+        return "mail.internet"
+    if start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+        if _PAGE.search(start):
+            return "html"
+        if b"<?xml" in start:
+            return "xml"
+    if source.ending == "xls" and start.count(b"\n") > 1 and re.search(rb"[\t;,]", start):
+        return "delimited"
+    if source.ending in ("", "dot") or (source.ending in ("doc", "msg") and b"\n" in start):
+        return "text"
+    raise Unreadable(f"damaged: not a valid {source.ending.upper()} file")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ingest.document import Document
-from ingest.readers.outline import MAX_HEADING_CHARACTERS, Block, Heading, outline
+from ingest.readers.outline import MAX_HEADING_CHARACTERS, Block, Heading, Trail, outline
 from ingest.readers.source import Source
 
 _MARK = re.compile(
@@ -22,14 +22,14 @@ def read(source: Source) -> Document:
     return parse(source.text())
 
 
-def parse(text: str) -> Document:
+def parse(text: str, trail: Trail | None = None) -> Document:
     title, start = "", 0
     if front := _FRONT_MATTER.match(text):
         start = front[0].count("\n")
         if field := _TITLE_FIELD.search(front[2]):
             title = field[1].strip(" \t\"'>|")
     lines = text.split("\n")
-    return outline(lines, _marks(lines, start), title)
+    return outline(lines, _marks(lines, start), title, trail)
 
 
 def _marks(lines: list[str], number: int) -> Iterator[Heading | Block]:

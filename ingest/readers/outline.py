@@ -40,10 +40,12 @@ class Block:
     header_lines: int = 0
 
 
-def outline(lines: list[str], marks: Iterable[Heading | Block], title: str = "") -> Document:
+def outline(
+    lines: list[str], marks: Iterable[Heading | Block], title: str = "", trail: Trail | None = None
+) -> Document:
     """Headings with no text of their own stay with what follows them."""
     sections: list[Section] = []
-    trail = Trail()
+    trail = trail or Trail()
     start = 0  # The first line that is in no section yet.
     body = 0  # The first line after the latest heading or block.
 

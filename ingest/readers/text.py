@@ -7,7 +7,7 @@ _CODE_ENDINGS = (
     "py pyi js mjs cjs jsx ts tsx vue svelte java kt kts scala groovy gradle c h cc cpp cxx hpp cs "
     "fs go rs swift m mm rb php pl pm lua r jl dart ex exs erl hs ml clj el lisp zig nim f90 asm "
     "sh bash zsh fish ps1 bat cmd sql graphql proto tf cmake mk css scss sass less diff patch "
-    "json jsonl ndjson jsonc geojson yaml yml toml ini cfg conf properties log"
+    "jsonc yaml yml toml ini cfg conf properties log"
 )
 CODE_ENDINGS = frozenset(_CODE_ENDINGS.split())
 CODE_NAMES = frozenset({"makefile", "dockerfile", "justfile", "gemfile", "jenkinsfile"})

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from assistant.citations import check
 from assistant.retrieval import CollectionRetriever
 from assistant.tools.documents import DocumentTools
 from assistant.tools.excerpts import excerpts, readable_spans
@@ -125,3 +126,19 @@ def test_an_excerpt_holds_exactly_the_lines_that_it_names(lines, first, more):
         read.update(zip(range(start, end + 1), passage.text.split("\n"), strict=True))
     expected = {n: line for n, line in enumerate(lines, 3) if line and n in wanted}
     assert {n: line for n, line in read.items() if line} == expected
+
+
+def test_tables_are_described_and_totals_can_be_cited(tools, library):
+    assert '"amount" number' in run(tools, "query_tables").text
+    result = run(tools, "query_tables", sql="SELECT count(*), sum(amount) AS total FROM orders")
+    [passage] = result.passages
+    assert passage.source == str(library / "finance" / "orders.csv")
+    assert passage.text.endswith("300 | 45811.75")
+    [row] = run(tools, "read_document", file="orders.csv", lines=2).passages
+    for number in (1, 2):
+        answer = f"The orders come to a total amount of 45,811.75 [{number}]."
+        assert not check(answer, {1: passage, 2: row}, tool_outputs=[result.facts]).unsupported
+
+
+def test_sql_cannot_change_a_table(tools):
+    assert run(tools, "query_tables", sql="DELETE FROM orders").is_error

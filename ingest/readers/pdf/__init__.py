@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ingest.document import Document, Place, Section
 from ingest.errors import Unreadable
+from ingest.readers.members import Member, as_attachments, recognise_member, with_members
 from ingest.readers.pdf.hyphens import mend_hyphens
 from ingest.readers.pdf.margins import without_running_lines
 from ingest.readers.pdf.pages import read_page
@@ -27,6 +28,7 @@ def read(source: Source) -> Document:
         texts = mend_hyphens(without_running_lines(pages))
         headings = page_headings(pdf, indexes, texts)
         title = credible_title(pdf, texts[:3]) if source.part == 0 else ""
+        attached = _attachments(pdf, source) if source.part == parts - 1 else []
     if annotated := [page.index for page in pages if page.annotated]:
         from ingest.readers.pdf.annotations import annotations
 
@@ -37,7 +39,29 @@ def read(source: Source) -> Document:
         for index, text, above in zip(indexes, texts, headings, strict=True)
     ]
     scans = [Place(page=page.index + 1) for page in pages if page.scanned]
-    return Document(sections, title, scans, parts)
+    return with_members(Document(sections, title, scans, parts), attached)
+
+
+def recognise(source: Source, place: Place) -> str:
+    from ingest.readers import ocr
+
+    with _opened(source) as pdf:
+        if place.part or not place.page:
+            return recognise_member(_attachments(pdf, source), place)
+        known = read_page(pdf, place.page - 1).lines
+        with closing(pdf[place.page - 1]) as page:
+            picture = page.render(scale=ocr.LONG_SIDE / max(page.get_size())).to_pil()
+            return ocr.read_picture(picture, known)
+
+
+def _attachments(pdf: pdfium.PdfDocument, source: Source) -> list[Member]:
+    """A portfolio is nothing but these."""
+    found = []
+    for index in range(pdf.count_attachments()):
+        with suppress(pdfium.PdfiumError):  # It only names a file that is somewhere else.
+            attachment = pdf.get_attachment(index)
+            found.append(source.inner(attachment.get_name(), bytes(attachment.get_data())))
+    return as_attachments(found)
 
 
 @contextmanager

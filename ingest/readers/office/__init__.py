@@ -1,0 +1,1 @@
+"""Word processors, spreadsheets, presentations and e-books."""

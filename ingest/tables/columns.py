@@ -1,0 +1,156 @@
+"""Decide what type a column has and how its values are to be read.
+
+"1.234" and "01/02/2024" have two readings each. The column's other values settle which is meant,
+or else the table's other columns do. What nothing settles stays text, and queries are told why.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from ingest.readers.cells.dates import read_date
+from ingest.readers.cells.numbers import is_blank, read_number
+from ingest.tables.description import Column, Value, quoted
+
+ENOUGH_TO_CALL_TEXT = 1000
+"""So many values with no number or date among them end the survey of a column."""
+
+_PLAIN = re.compile(r"(?:(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]++)?)?\n)*+")
+_SURELY_DECIMAL = re.compile(r"\.(?![0-9]{3}\n)")
+_CODE = re.compile(r"""['="]*(?:0[0-9]+|\+[0-9 ]{9,}|[0-9]{19,})"?""")
+_ENGLISH, _OTHER = 0, 1
+"""Indexes into the Readings of a number or a date."""
+
+
+@dataclass(slots=True)
+class Evidence:
+    """What a column's values say about which reading is meant."""
+
+    count: int = 0
+    readings: set[int] = field(default_factory=set)
+    """Those that some value leaves no choice about."""
+    doubtful: str = ""
+    """A value that has two readings."""
+
+    def weigh(self, text: str, english: object, other: object, count: int) -> None:
+        self.count += count
+        if english is None or other is None:
+            self.readings.add(_OTHER if english is None else _ENGLISH)
+        elif english != other:
+            self.doubtful = self.doubtful or text
+
+
+class Survey:
+    """Sees all of a column's values, a batch at a time."""
+
+    def __init__(self) -> None:
+        self.numbers = Evidence()
+        self.dates = Evidence()
+        self.words = 0
+        self.units: set[str] = set()
+        self.has_fractions = False
+        self.has_codes = False
+
+    def see(self, values: Sequence[str]) -> None:
+        if self.words >= ENOUGH_TO_CALL_TEXT and not self.numbers.count + self.dates.count:
+            return
+        joined = "\n".join(values) + "\n"
+        if _PLAIN.fullmatch(joined) and ("." not in joined or _SURELY_DECIMAL.search(joined)):
+            self.numbers.count += len(values) - values.count("")
+            if "." in joined:
+                self.has_fractions = True
+                self.numbers.readings.add(_ENGLISH)
+                self.numbers.doubtful = self.numbers.doubtful or _three_decimals(joined)
+            return
+        for text, count in Counter(values).items():
+            if _CODE.fullmatch(text):
+                self.has_codes = True
+            elif number := read_number(text):
+                self.numbers.weigh(text, number.point, number.comma, count)
+                self.units.add(number.unit)
+                self.has_fractions |= float in (type(number.point), type(number.comma))
+            elif day := read_date(text):
+                self.dates.weigh(text, day.month_first, day.day_first, count)
+            elif not is_blank(text):
+                self.words += count
+
+    @property
+    def evidence(self) -> Evidence | None:
+        """That of the numbers or the dates, if the column is mostly the one or the other."""
+        most = max(self.numbers, self.dates, key=lambda evidence: evidence.count)
+        is_text = not most.count or most.count < self.words
+        return None if is_text or (self.has_codes and not self.has_fractions) else most
+
+
+def _three_decimals(joined: str) -> str:
+    match = re.search(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$", joined, re.MULTILINE)
+    return match[0] if match else ""
+
+
+@dataclass(slots=True)
+class Plan:
+    """How to load one column."""
+
+    column: Column
+    reading: int = _ENGLISH
+    has_strays: bool = False
+    """Whether some values are not of the column's type."""
+
+    def convert(self, values: Sequence[str]) -> Sequence[Value]:
+        """Empty strings are left for the database to turn into NULL."""
+        if self.column.type == "text":
+            return values
+        if self.reading == _ENGLISH and _PLAIN.fullmatch("\n".join(values) + "\n"):
+            return values if self.column.type != "date" else [None] * len(values)
+        converted = {text: self._convert(text) for text in set(values)}
+        return [converted[text] for text in values]
+
+    def _convert(self, text: str) -> Value:
+        readings = read_date(text) if self.column.type == "date" else read_number(text)
+        if readings is None:
+            return None
+        meant: Value = readings[self.reading]
+        return readings[1 - self.reading] if meant is None else meant
+
+
+def plan(name: str, survey: Survey, table: list[Survey], separator: Callable[[], str]) -> Plan:
+    """`separator` gives what parts the cells in the file: "," for a sheet, "" if unknown."""
+    evidence = survey.evidence
+    if evidence is None:
+        return Plan(Column(name))
+    is_date = evidence is survey.dates
+    column = Column(name, "date" if is_date else "number" if survey.has_fractions else "integer")
+    readings, notes = evidence.readings, []
+    if evidence.doubtful and not readings:
+        typed = [other for other in table if other.evidence]
+        readings = set().union(*((s.dates if is_date else s.numbers).readings for s in typed))
+        if not is_date and not readings and separator() != ";":
+            readings = {_ENGLISH}
+        is_plain = readings == {_ENGLISH} and "," not in evidence.doubtful and separator() == ","
+        if len(readings) == 1 and (is_date or not is_plain):
+            meant = Plan(column, min(readings)).convert([evidence.doubtful])[0]
+            notes.append(f"has values such as {evidence.doubtful!r}, which was read as {meant}")
+    if evidence.doubtful and len(readings) != 1:
+        return Plan(Column(name, note=_doubt(name, evidence.doubtful, is_date), ambiguous=True))
+    units = sorted(survey.units - {""})
+    if len(units) > 1:
+        notes.append(f"mixes {' and '.join(units)}, which were dropped and not converted")
+    elif units:
+        notes.append(f"is in {units[0]}")
+    column.note = f"{quoted(name)} {', and '.join(notes)}." if notes else ""
+    others = survey.words + survey.numbers.count + survey.dates.count - evidence.count
+    return Plan(column, min(readings, default=_ENGLISH), others > 0 or len(units) > 1)
+
+
+def _doubt(name: str, value: str, is_date: bool) -> str:
+    if is_date:
+        cause, function, choices = "the day or the month may come first", "as_date", ("dmy", "mdy")
+    else:
+        cause, function = "the mark may be a decimal mark or part thousands", "as_number"
+        choices = ("decimal point", "decimal comma")
+    calls = " or ".join(f"{function}({quoted(name)}, '{choice}')" for choice in choices)
+    return (
+        f"{quoted(name)} is ambiguous: in {value!r} {cause}, and the table does not settle it. "
+        f"Ask the user which is meant, then use {calls}."
+    )

@@ -1,0 +1,196 @@
+"""Load the tables of one document into SQLite. A row's rowid is its number in the file."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, zip_longest
+
+from ingest.document import Section
+from ingest.limits import MAX_COLUMNS
+from ingest.readers.cells.numbers import is_blank, read_number
+from ingest.readers.cells.rows import parse_row
+from ingest.tables.columns import Plan, Survey, plan
+from ingest.tables.description import Column, Table, Value, quoted, unused
+from ingest.tables.totals import find_totals, has_total_label, may_have_total_label
+
+_SQL_TYPES = {"integer": "INTEGER", "number": "REAL", "date": "TEXT", "text": "TEXT"}
+
+
+def load_tables(
+    database: sqlite3.Connection, sections: Iterable[Section], separator: Callable[[], str]
+) -> list[Table]:
+    """They are named t0, t1 and so on. Total rows go to t0_totals, which follows its table."""
+    tables: list[Table] = []
+    with_rows = (s for s in sections if s.kind == "table" and s.place.rows)
+    runs = groupby(with_rows, lambda s: (s.place.part, s.place.sheet, s.place.headings, s.header))
+    for number, ((_, sheet, _, _), run) in enumerate(runs):
+        tables += _load(database, f"t{number}", list(run), (lambda: ",") if sheet else separator)
+    return tables
+
+
+def _load(
+    database: sqlite3.Connection, name: str, sections: list[Section], separator: Callable[[], str]
+) -> list[Table]:
+    header = sections[0].header
+    surveys: list[Survey] = []
+    for section in sections:
+        columns = _columns(_rows(section)[1])
+        surveys += [Survey() for _ in columns[len(surveys) :]]
+        for survey, values in zip(surveys, columns, strict=False):
+            survey.see(values)
+    named = _header_cells(header)
+    surveys += [Survey() for _ in named[len(surveys) :]]
+    taken = {"_rowid_"}
+    plans = {
+        index: plan(unused(title or f"column_{index + 1}", taken), survey, surveys, separator)
+        for index, (survey, title) in enumerate(zip_longest(surveys, named))
+        if index < MAX_COLUMNS and (title or survey.words or survey.evidence or survey.has_codes)
+    }
+    if not plans:
+        return []
+    written = {
+        index: Column(unused(f"{each.column.name} as written", taken))
+        for index, each in plans.items()
+        if each.has_strays
+    }
+    labels = _fill(database, name, sections, plans, written)
+
+    first, last = sections[0].place, sections[-1].place
+    assert first.rows and last.rows
+    described = [*(each.column for each in plans.values()), *written.values()]
+    table = Table(name, "", replace(first, rows=(first.rows[0], last.rows[1])), 0, described)
+    tables = [table, *_set_totals_aside(database, table, labels)]
+    if len(surveys) > MAX_COLUMNS:
+        table.notes.append(f"Only the first {MAX_COLUMNS} columns can be queried.")
+    if header and (extra := [p.column.name for n, p in plans.items() if n >= len(named)]):
+        table.notes.append(
+            f"Some rows have more cells than the header has names ({', '.join(extra[:3])}). "
+            "If a value holds the separator without quotes, the cells after it are shifted."
+        )
+    for index, as_written in written.items():
+        if not _note_strays(database, name, plans[index].column, as_written):
+            described.remove(as_written)
+    for each in tables:
+        each.rows = database.execute(f"SELECT count(*) FROM {each.name}").fetchone()[0]
+    for column in described:
+        column.examples = _examples(database, name, column)
+    return tables
+
+
+def _rows(section: Section) -> tuple[list[int], list[list[str]]]:
+    """Numbers and cells, without empty rows and repeats of the header."""
+    assert section.place.rows
+    lines = section.text[len(section.header) :].split("\n")
+    skipped = {"", *section.header.split("\n")}
+    first = section.place.rows[0]
+    numbers = [number for number, line in enumerate(lines, first) if line not in skipped]
+    return numbers, [parse_row(line) for line in lines if line not in skipped]
+
+
+def _columns(rows: list[list[str]]) -> list[tuple[str, ...]]:
+    return list(zip_longest(*rows, fillvalue=""))
+
+
+def _header_cells(header: str) -> list[str]:
+    """Under a row of group names, "Cost" becomes "Q1 Cost" if it needs to."""
+    if not header:
+        return []
+    *groups, names = (parse_row(line) for line in header[:-1].split("\n"))
+    cells, group = [], ""
+    for name, above in zip_longest(names, groups[-1] if groups else (), fillvalue=""):
+        group = above or group
+        prefix = (group if names.count(name) > 1 else "") if name else above
+        cells.append(" ".join(f"{prefix} {name}".split()))
+    return cells
+
+
+def _fill(
+    database: sqlite3.Connection,
+    name: str,
+    sections: list[Section],
+    plans: dict[int, Plan],
+    written: dict[int, Column],
+) -> dict[int, list[str]]:
+    """Create and fill the table. Return the words of each row that may be a total."""
+    columns = [*(each.column for each in plans.values()), *written.values()]
+    names = [quoted(column.name) for column in columns]
+    types = (f"{n} {_SQL_TYPES[column.type]}" for n, column in zip(names, columns, strict=True))
+    database.execute(f"CREATE TABLE {name} ({', '.join(types)})")
+    slots = ", nullif(?, '')" * len(names)
+    insert = f"INSERT INTO {name} (_rowid_, {', '.join(names)}) VALUES (?{slots})"
+    labels: dict[int, list[str]] = {}
+    last: list[tuple[int, list[str]]] = []
+    for section in sections:
+        numbers, rows = _rows(section)
+        cells = dict(enumerate(_columns(rows)))
+        empty = ("",) * len(rows)
+        values: list[Sequence[Value]] = [p.convert(cells.get(n, empty)) for n, p in plans.items()]
+        values += [cells.get(index, empty) for index in written]
+        database.executemany(insert, zip(numbers, *values, strict=True))
+        for column in cells.values():
+            labels |= {numbers[at]: _words(rows[at]) for at in _labelled(column)}
+        last = list(zip(numbers[-1:], rows[-1:], strict=True)) or last
+    return labels | {number: _words(row) for number, row in last}
+
+
+def _labelled(column: Sequence[str]) -> Iterator[int]:
+    if may_have_total_label("\n".join(column)):
+        labels = {text for text in set(column) if has_total_label([text])}
+        yield from (at for at, text in enumerate(column) if text in labels)
+
+
+def _words(row: list[str]) -> list[str]:
+    return [cell for cell in row if not is_blank(cell) and not read_number(cell)]
+
+
+def _set_totals_aside(
+    database: sqlite3.Connection, table: Table, labels: dict[int, list[str]]
+) -> list[Table]:
+    totals, doubtful = find_totals(database, table.name, table.columns, labels)
+    if doubtful:
+        table.notes.append(
+            f"Labelled as totals, but not the sum of other rows, and so still in the table: "
+            f"{_listed(doubtful)}. A sum may need to leave them out."
+        )
+    if not totals:
+        return []
+    aside = replace(table, name=f"{table.name}_totals", notes=[])
+    chosen = f"FROM {table.name} WHERE _rowid_ IN ({', '.join(map(str, totals))})"
+    database.execute(f"CREATE TABLE {aside.name} AS SELECT * {chosen}")
+    database.execute(f"DELETE {chosen}")
+    table.notes.append(
+        f"The file's own totals ({_listed(totals)}) are left out, so that nothing counts twice. "
+        "They are in the table of the same name ending in _totals."
+    )
+    return [aside]
+
+
+def _note_strays(database: sqlite3.Connection, table: str, column: Column, written: Column) -> bool:
+    """Say which values became NULL. Return whether the column as written is worth keeping."""
+    database.create_function("is_blank", 1, is_blank)
+    text = quoted(written.name)
+    strays = database.execute(
+        f"SELECT _rowid_, {text} FROM {table} "
+        f"WHERE {quoted(column.name)} IS NULL AND NOT is_blank(coalesce({text}, ''))"
+    ).fetchall()
+    if strays:
+        kind = "date" if column.type == "date" else "number"
+        column.note = (
+            f"{column.note} {quoted(column.name)} is NULL where the file has no {kind}, such as "
+            f"{strays[0][1][:40]!r} ({_listed([row for row, _ in strays])}); see {text}."
+        ).strip()
+    return bool(column.note)
+
+
+def _examples(database: sqlite3.Connection, table: str, column: Column) -> list[Value]:
+    name = quoted(column.name)
+    found = database.execute(
+        f"SELECT DISTINCT {name} FROM (SELECT {name} FROM {table} LIMIT 5000) "
+        f"WHERE {name} NOT NULL LIMIT {5 if column.type == 'text' else 2}"
+    )
+    return [value[:40] if isinstance(value, str) else value for (value,) in found]
+
+
+def _listed(rows: list[int]) -> str:
+    more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
+    return f"row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:5]))}{more}"
