@@ -14,5 +14,6 @@ def home(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("IBID_HOME", str(base / "home"))
     monkeypatch.setenv("IBID_CONFIG", str(base / "config.toml"))
+    monkeypatch.setenv("IBID_DOWNLOAD_VOCABULARY", "false")
     monkeypatch.chdir(base)
     return base / "home"
