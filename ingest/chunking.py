@@ -17,7 +17,7 @@ PASSAGE_CHARACTERS = 900
 DENSE_SCRIPT_FACTOR = 2.5
 
 _LEAD_LINES = 3
-_LONGEST_HEADING = 70
+_LONGEST_HEADING = 80
 _LONGEST_TITLE = 200
 
 _PARAGRAPH = re.compile(r"\n[ \t]*\n\s*")
@@ -68,7 +68,8 @@ def _lead(section: Section) -> str:
 
 
 def _is_heading(line: str) -> bool:
-    return 0 < len(line) <= _LONGEST_HEADING and not line[0].islower() and line[-1] not in ".,;"
+    ends_like_prose = line.endswith((".", ",", ";")) and not line.isupper()
+    return 0 < len(line) <= _LONGEST_HEADING and not line[0].islower() and not ends_like_prose
 
 
 def _next_cut(section: Section, start: int, limit: int) -> int:

@@ -5,7 +5,6 @@ from pathlib import PurePath
 
 from ingest.store.texts import StoredPassage
 
-_FIGURE = re.compile(r"(?<!\S)[^\w\s]*(?:\d[\d.,]*[^\w\s]*)*(?!\S)")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 
 
@@ -37,4 +36,6 @@ def without_table_figures(text: str) -> str:
 
 def embedded_text(passage: StoredPassage) -> str:
     """The file's name is left out, so that a move or a copy embeds nothing."""
-    return "\n".join(filter(None, [context_of(passage), without_table_figures(passage.text)]))
+    lead = passage.lead if passage.line else ""
+    parts = [context_of(passage), lead, without_table_figures(passage.text)]
+    return " ".join(" ".join(parts).split())

@@ -26,6 +26,7 @@ from ingest.store.chroma import VectorIndex
 from ingest.store.files import FileRecord
 from ingest.store.keywords import KeywordIndex
 from ingest.store.texts import Scan
+from ingest.words import LATIN_LANGUAGES
 
 INDEX_EVERY_SECONDS = 2
 SCANS_PER_SAVE = 16
@@ -150,12 +151,16 @@ class Pipeline:
 
     def _embed_batch(self, passages: Sequence[int], embedder: Embedder) -> int:
         vectors = self.catalog.vectors
-        keys, missing = {}, {}
+        keys, missing, unreadable = {}, {}, []
         for passage in self.catalog.texts.passages(passages):
+            if not embedder.multilingual and passage.language not in LATIN_LANGUAGES:
+                unreadable.append(passage.id)
+                continue
             text = embedded_text(passage)
             key = keys[passage.id] = hashlib.sha256(text.encode()).digest()[:16]
             if not vectors.has(key):
                 missing[key] = text
+        vectors.forgo(unreadable)
         made = embedder.embed(list(missing.values())) if missing else []
         vectors.add(keys, dict(zip(missing, made, strict=True)))
         return len(missing)

@@ -20,11 +20,11 @@ _SCRIPTS = {
     "tamil": re.compile("[\u0b80-\u0bff]"),
     "other": re.compile("[\u0530-\u05ff\u0900-\u0b7f\u0c00-\u0dff\u10a0-\u137f]"),
 }
-_LATIN = (
+LATIN_LANGUAGES = (
     *("english", "german", "french", "spanish", "portuguese", "italian", "dutch"),
     *("swedish", "danish", "norwegian", "finnish", "hungarian"),
 )
-_STEMMED = {*_LATIN, "arabic", "russian", "greek", "tamil"}
+_STEMMED = {*LATIN_LANGUAGES, "arabic", "russian", "greek", "tamil"}
 _SAMPLE = 1200
 _LONGEST_TERM = 64
 
@@ -53,7 +53,7 @@ def language_of(text: str) -> str:
     # Single letters are variables and labels as often as they are words.
     long_words = {word for word in words if len(word) > 1 and word.isalpha()}
     joined = " ".join(long_words)
-    found = {name: len(long_words) - len(_stopper(name).analyze(joined)) for name in _LATIN[1:]}
+    found = {name: len(long_words) - len(_stopper(name).analyze(joined)) for name in LATIN_LANGUAGES[1:]}
     best = max(found, key=found.__getitem__)
     english = len(long_words & ENGLISH_STOP_WORDS)
     if found[best] > english and found[best] * 10 >= len(long_words):
@@ -73,7 +73,7 @@ def analyzer(language: str) -> TextAnalyzer:
     builder = builder.filter(Filter.remove_long(_LONGEST_TERM)).filter(Filter.lowercase())
     if language in ("english", "unspaced"):
         builder = builder.filter(Filter.custom_stopword(sorted(ENGLISH_STOP_WORDS)))
-    elif language in (*_LATIN, "russian"):
+    elif language in (*LATIN_LANGUAGES, "russian"):
         builder = builder.filter(Filter.stopword(language))
     if language in _STEMMED:
         builder = builder.filter(Filter.stemmer(language))

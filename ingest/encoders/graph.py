@@ -1,7 +1,8 @@
 """Turn BERT weights into a fused int8 ONNX graph, with no torch.
 
-The graph takes one unpadded text, already looked up in the embedding tables, and returns the
-states of its tokens. Unpadded single texts are about three times faster than padded batches.
+The graph takes one unpadded text, already looked up in the embedding tables, and the positions of
+the tokens to keep. The first layer reads every token; the rest see only those kept, and return
+their states. Unpadded single texts are about three times faster than padded batches.
 """
 
 from collections.abc import Mapping
@@ -21,7 +22,9 @@ def build_graph(weights: Weights, config: Mapping[str, Any], *, first_token_only
     states = graph.normalise("embeddings.LayerNorm", "embeddings")
     layers = config["num_hidden_layers"]
     for number in range(layers):
-        asking = graph.first(states) if first_token_only and number == layers - 1 else states
+        asking = graph.node("Gather", states, "kept", axis=1) if number == 0 else states
+        if first_token_only and number == layers - 1:
+            asking = graph.first(asking)
         states = graph.layer(f"encoder.layer.{number}", states, asking)
     return graph.serialise(states)
 
@@ -97,11 +100,15 @@ class _Graph:
 
     def serialise(self, output: str) -> bytes:
         width = self.config["hidden_size"]
+        value = helper.make_tensor_value_info
         graph = helper.make_graph(
             self.nodes,
             "encoder",
-            [helper.make_tensor_value_info("embeddings", TensorProto.FLOAT, [1, "tokens", width])],
-            [helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, "states", width])],
+            [
+                value("embeddings", TensorProto.FLOAT, [1, "tokens", width]),
+                value("kept", TensorProto.INT64, ["kept"]),
+            ],
+            [value(output, TensorProto.FLOAT, [1, "states", width])],
             self.constants,
         )
         operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]

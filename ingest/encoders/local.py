@@ -12,7 +12,7 @@ from tokenizers import Tokenizer, Truncation
 
 from ingest.cores import usable_cores
 from ingest.encoders.models import prepared
-from ingest.words import language_of
+from ingest.options import DEFAULT_EMBEDDER
 
 Vectors = NDArray[np.float32]
 
@@ -39,38 +39,49 @@ class _Encoder:
             folder / "graph.onnx", options, ["CPUExecutionProvider"]
         )
 
-    def can_read(self, text: str) -> bool:
-        return bool(self._facts["multilingual"]) or language_of(text) == "english"
-
-    def _states(self, tokens: Sequence[int], types: Sequence[int] | int = 0) -> Vectors:
+    def _states(
+        self, tokens: Sequence[int], kept: NDArray[np.intp], types: Sequence[int] | int = 0
+    ) -> Vectors:
         embeddings = self._words[tokens] + self._weights["positions"][: len(tokens)]
         embeddings += self._weights["types"][types]
-        states: Vectors = self._session.run(None, {"embeddings": embeddings[None]})[0][0]
+        inputs = {"embeddings": embeddings[None], "kept": kept}
+        states: Vectors = self._session.run(None, inputs)[0][0]
         return states
 
 
 class LocalEmbedder(_Encoder):
-    @property
-    def multilingual(self) -> bool:
-        return bool(self._facts["multilingual"])
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.multilingual = bool(self._facts["multilingual"])
+        self._merges_repeats = name == DEFAULT_EMBEDDER  # The only model it was measured on.
 
     def embed(self, texts: Sequence[str], *, queries: bool = False) -> Vectors:
         prefix = self._facts["query_prefix" if queries else "passage_prefix"]
-        return np.stack(list(_threads.map(self._embed, [prefix + text for text in texts])))
+        merge = self._merges_repeats and not queries
+        return np.stack(list(_threads.map(lambda text: self._embed(prefix + text, merge), texts)))
 
-    def _embed(self, text: str) -> Vectors:
+    def _embed(self, text: str, merge: bool) -> Vectors:
         """A text too long for the model is read in equal windows, so no tail is cut off."""
         opening, *tokens, closing = self._tokenizer.encode(text, padding=None, truncation=None).ids
         windows = max(1, math.ceil(len(tokens) / (self._facts["longest"] - 2)))
         size = math.ceil(len(tokens) / windows)
         total: Vectors = np.sum(
             [
-                self._states([opening, *tokens[n * size : (n + 1) * size], closing]).sum(axis=0)
+                self._summed([opening, *tokens[n * size : (n + 1) * size], closing], merge)
                 for n in range(windows)
             ],
             axis=0,
         )
         return total / np.linalg.norm(total)
+
+    def _summed(self, tokens: list[int], merge: bool) -> Vectors:
+        """Four tokens in ten are repeats. To merge them, the first of each stands for them all."""
+        identities = tokens if merge else range(len(tokens))
+        _, kept, counts = np.unique(identities, return_index=True, return_counts=True)
+        states = self._states(tokens, kept)
+        weights = counts[: len(states), None].astype(np.float32)
+        summed: Vectors = (states * weights).sum(axis=0)
+        return summed
 
 
 class Reranker(_Encoder):
@@ -81,7 +92,7 @@ class Reranker(_Encoder):
     def _score(self, pair: tuple[str, str]) -> float:
         truncation = Truncation(self._facts["longest"])
         encoding = self._tokenizer.encode(pair, padding=None, truncation=truncation)
-        state = self._states(encoding.ids, encoding.type_ids)[0]
+        state = self._states(encoding.ids, np.arange(len(encoding.ids)), encoding.type_ids)[0]
         weights = self._weights
         # einsum, because a BLAS product this small only wakes threads that then spin.
         dense = np.einsum("ij,j", weights["pooler.dense.weight"], state)

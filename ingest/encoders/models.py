@@ -9,7 +9,7 @@ from ingest.folders import cache_folder
 from ingest.locks import file_lock
 
 SERVED_PREFIXES = ("openai/", "ollama/", "compatible/")
-_PREPARED_FORMAT = 2
+_PREPARED_FORMAT = 3
 
 
 def canonical(name: str) -> str:

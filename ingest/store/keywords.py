@@ -29,7 +29,9 @@ def schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_unsigned_field("id", indexed=True, fast=True)
     builder.add_unsigned_field("content", indexed=True, fast=True)
+    builder.add_unsigned_field("section", indexed=True, fast=True)
     builder.add_text_field("text")
+    builder.add_text_field("lead", index_option="freq")
     builder.add_text_field("context", index_option="freq")
     builder.add_text_field("name", index_option="basic")
     return builder.build()
@@ -117,6 +119,8 @@ class KeywordIndex:
             document = tantivy.Document()
             document.add_unsigned("id", passage.id)
             document.add_unsigned("content", passage.content)
+            document.add_unsigned("section", passage.section)
+            document.add_pre_tokenized_text("lead", tokenize(normalised(passage.lead)))
             document.add_pre_tokenized_text("text", tokenize(normalised(passage.text)))
             context = f"{names} {context_of(passage)}"
             document.add_pre_tokenized_text("context", tokenize(normalised(context)))

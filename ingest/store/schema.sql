@@ -38,7 +38,8 @@ CREATE TABLE sections (
     kind TEXT NOT NULL,
     language TEXT NOT NULL,
     place TEXT NOT NULL,
-    header TEXT NOT NULL
+    header TEXT NOT NULL,
+    lead TEXT NOT NULL
 );
 CREATE INDEX sections_by_content ON sections (content);
 CREATE INDEX sections_by_language ON sections (language);
@@ -63,7 +64,7 @@ CREATE INDEX scans_by_content ON scans (content);
 -- Half-precision vectors, keyed by a hash of the text that was embedded.
 CREATE TABLE vectors (id INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQUE, data BLOB NOT NULL);
 
--- `vector` is null while the passage awaits one.
+-- `vector` is null while the passage awaits one, and 0 if the embedder cannot read its script.
 CREATE TABLE embeddings (passage INTEGER PRIMARY KEY, vector INTEGER);
 CREATE INDEX embeddings_by_vector ON embeddings (vector);
 

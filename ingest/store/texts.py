@@ -30,6 +30,7 @@ class StoredPassage:
     language: str
     section_place: Place
     header: str
+    lead: str
     line: int
     body: str
 
@@ -117,8 +118,9 @@ class Texts:
     def _add_section(self, content: int, chunked: Chunked, first: int) -> int:
         section = chunked.section
         number = self._database.value(
-            "INSERT INTO sections VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id",
-            *(content, section.kind, chunked.language, _stored(section.place), section.header),
+            "INSERT INTO sections VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id",
+            *(content, section.kind, chunked.language, _stored(section.place)),
+            *(section.header, chunked.lead),
         )
 
         def rows() -> Iterator[tuple[object, ...]]:
@@ -172,8 +174,8 @@ class Texts:
     def passages(self, ids: Iterable[int]) -> list[StoredPassage]:
         """Those that still exist, in order of their numbers."""
         rows = self._database.rows(
-            "SELECT passages.id, content, title, section, kind, language, place, header, line, "
-            "body FROM passages JOIN sections ON sections.id = section "
+            "SELECT passages.id, content, title, section, kind, language, place, header, lead, "
+            "line, body FROM passages JOIN sections ON sections.id = section "
             f"JOIN contents ON contents.id = content WHERE passages.id {AMONG} ORDER BY 1",
             listed(ids),
         )

@@ -47,6 +47,10 @@ class StoredVectors:
     def has(self, key: bytes) -> bool:
         return bool(self._database.value("SELECT 1 FROM vectors WHERE key = ?", key))
 
+    def forgo(self, passages: Iterable[int]) -> None:
+        sql = f"UPDATE embeddings SET vector = 0 WHERE passage {AMONG}"
+        self._database.rows(sql, listed(passages))
+
     def add(self, keys: Mapping[int, bytes], new: Mapping[bytes, Vectors]) -> None:
         """Store the new vectors, and give each passage the vector with its key."""
         with self._database.transaction():
