@@ -135,8 +135,6 @@ class Assistant:
         )
         async with aclosing(orchestrator.run(question, paths)) as events:
             async for event in events:
-                if isinstance(event, Notice):
-                    orchestrator.notices.append(event.text)
                 self._spending.turns += isinstance(event, Finished)
                 yield event
 
@@ -169,8 +167,7 @@ class Assistant:
 
     def warm_up(self) -> None:
         """Return at once, and load what the first question will need meanwhile."""
-        if self._model.provider.is_language_model:
-            start_thread(self._model.provider.warm_up)
+        start_thread(self._model.warm_up)
 
     def list_tools(self) -> list[Tool]:
         """The tools on offer, once any MCP servers have started."""

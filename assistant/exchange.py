@@ -9,12 +9,12 @@ from itertools import islice
 from assistant import prompts
 from assistant.conversation.context import Frame, Material, fit
 from assistant.conversation.conversation import Conversation
-from assistant.conversation.messages import Message, Summary, Usage
+from assistant.conversation.messages import Message, Summary, Turn, Usage
 from assistant.conversation.summary import plan_fold
 from assistant.conversation.tokens import Count, upper_bound
 from assistant.conversation.trimming import size
 from assistant.errors import ContextOverflow, ProviderError, ToolsRefused
-from assistant.events import Event, Notice, Summarising
+from assistant.events import Event, Notice, Retrieved, Summarising, Thinking
 from assistant.model import Model
 from assistant.providers import Reply, Request
 from assistant.threads import in_thread
@@ -52,6 +52,7 @@ class Exchange:
         if not self._model.provider.is_language_model:
             for turn in islice(self._conversation.newest_first(), TURNS_FOR_FOLLOW_UPS):
                 self.frame.messages[:0] = turn.messages
+            yield Retrieved(dict(self.frame.passages))
             return
         await self._refit()
         if self.summary.turns + self.frame.turns < len(self._conversation):
@@ -61,6 +62,7 @@ class Exchange:
         if left_out := self._material.tools[len(self.frame.tools) :]:
             names = ", ".join(tool.name for tool in left_out)
             yield Notice(f"The model's context has no room for these tools: {names}.")
+        yield Retrieved(dict(self.frame.passages))
 
     async def ask(self, *, must_answer: bool) -> AsyncGenerator[Event, None]:
         """Get the next `message`, sending less if the server refuses the length or the tools."""
@@ -69,6 +71,7 @@ class Exchange:
             await self._refit()
         overflows = 0
         while True:
+            yield Thinking()
             try:
                 async with aclosing(self._model.reply(self._request(must_answer))) as events:
                     async for event in events:
@@ -102,6 +105,23 @@ class Exchange:
         """The room that is left, or else a share that a new frame can make."""
         least = int(self._model.budget.prompt * LEAST_RESULT_SHARE)
         return max(await self._room(), least) * CHARACTERS_PER_TOKEN
+
+    def turn(self) -> Turn:
+        """The finished exchange, without the thinking that is valid only within it."""
+        name = self._model.provider.name
+        if self.message.tool_calls and not self.message.content.strip():
+            raise ProviderError(f"{name} kept calling tools and gave no answer.")
+        # Some models say all that they have to say beside their last call.
+        remarks = [step.content for step in self.steps if step.role == "assistant"][-1:]
+        if not (answer := self.message.content.strip() or "".join(remarks).strip()):
+            raise ProviderError(f"{name} gave an empty answer. Ask again.")
+        return Turn(
+            question=self._material.question,
+            answer=answer,
+            steps=tuple(replace(step, native=None) for step in self.steps),
+            model=name,
+            usage=self.usage,
+        )
 
     def _request(self, must_answer: bool) -> Request:
         return Request(

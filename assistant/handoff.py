@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
+from assistant.conversation.conversation import Conversation
 from assistant.conversation.exports import encodable, plain, source_line, transcript
 from assistant.conversation.messages import Message, ToolCall, Turn
 from assistant.tools import tool
@@ -30,6 +31,15 @@ def hand_off(goal: str, tried: str, open_questions: str) -> str:
 
 def was_requested(turn: Turn) -> bool:
     return bool(_statements([turn]))
+
+
+def carry_out(conversation: Conversation, turn: Turn) -> str:
+    """Write the brief that the model asked for, and say how that went. The answer is kept."""
+    try:
+        path = write(conversation.name, [*conversation.turns, turn])
+    except IbidError as error:
+        return str(error)
+    return f"Wrote a brief for a person to {path}"
 
 
 def brief(name: str, turns: Sequence[Turn], note: str = "") -> str:

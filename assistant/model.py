@@ -10,10 +10,13 @@ from assistant.errors import ContextOverflow, ProviderError
 from assistant.events import Notice, Text
 from assistant.providers import Provider, Reply, Request
 from assistant.settings import Settings
-from assistant.spending import Spending, priced
+from assistant.spending import Spending, load_prices, priced
+from assistant.threads import in_thread, start_thread
 
 SHRINK_TO = 0.6
 SHORTEST_REPLY = 512
+SMALL_PROMPT = 20_000
+"""Below this, the passages and tools of a first question already need an exact count."""
 
 
 class Model:
@@ -23,7 +26,22 @@ class Model:
         self.takes_tools = provider.is_language_model
         self._settings = settings
         self._spending = spending
-        self._told_of_no_price = False
+        self._has_replied = False
+
+    def warm_up(self) -> None:
+        """Blocks while it loads all that a long chat will need."""
+        if self.provider.is_language_model:
+            self.provider.warm_up()
+            self.counter()
+            load_prices(self.provider.name)
+
+    async def get_ready(self) -> None:
+        """Load the SDK and learn the window. It runs while the documents are searched."""
+        await in_thread(self.provider.warm_up)
+        if self.provider.is_language_model and not self._has_replied:
+            self.budget = self.budget.within(await self.provider.context_window())
+            if self.budget.prompt < SMALL_PROMPT:
+                await in_thread(self.counter)
 
     def counter(self) -> tokens.Count:
         """Blocks while the vocabulary is read from disk."""
@@ -41,26 +59,24 @@ class Model:
     async def reply(self, request: Request) -> AsyncGenerator[Text | Notice | Reply, None]:
         """The provider's events, ending in a Reply that has been priced and charged."""
         self._spending.check()
-        reply, has_spoken = None, False
+        name, reply, has_spoken = self.provider.name, None, False
         request = replace(request, stream=self._settings.stream)
         async with aclosing(self.provider.reply(request)) as events:
             async for event in events:
                 if isinstance(event, Reply):
                     reply = event
-                else:
-                    has_spoken = has_spoken or isinstance(event, Text)
-                    yield event
+                    continue
+                if isinstance(event, Text) and not has_spoken:
+                    has_spoken = True
+                    start_thread(lambda: load_prices(name))
+                yield event
         if reply is None:
-            raise ProviderError(f"{self.provider.name} gave no reply.")
-        usage = priced(reply.usage, self.provider.name)
-        self._spending.add(usage)
+            raise ProviderError(f"{name} gave no reply.")
         if reply.message.content and not has_spoken:
             yield Text(reply.message.content)
-        if (
-            usage.cost is None
-            and self._spending.max_cost is not None
-            and not self._told_of_no_price
-        ):
-            self._told_of_no_price = True
-            yield Notice(f"The cost of {self.provider.name} is unknown, so no cost limit holds.")
+        usage = priced(reply.usage, name)
+        self._spending.add(usage)
+        if usage.cost is None and self._spending.max_cost is not None and not self._has_replied:
+            yield Notice(f"The cost of {name} is unknown, so no cost limit holds.")
+        self._has_replied = True
         yield replace(reply, usage=usage)

@@ -3,13 +3,12 @@
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from assistant import events, handoff, prompts
 from assistant.conversation.context import Material
 from assistant.conversation.conversation import Conversation
-from assistant.conversation.messages import Message, ToolCall, Turn
-from assistant.errors import ProviderError
+from assistant.conversation.messages import Message, ToolCall
 from assistant.exchange import Exchange
 from assistant.grounding import Library, Sources
 from assistant.model import Model
@@ -23,7 +22,7 @@ Events = AsyncGenerator[events.Event, None]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Orchestrator:
-    """Runs one turn. Nothing is saved before its end, so a failure changes no history."""
+    """Nothing is saved before a turn's end, so a failure changes no history."""
 
     model: Model
     conversation: Conversation
@@ -32,59 +31,55 @@ class Orchestrator:
     consent: Consent | None
     role: str | None
     max_rounds: int
-    notices: list[str] = field(default_factory=list)
-    """Those that the turn has given so far, to be saved with it."""
 
     async def run(self, question: str, within: Sequence[str]) -> Events:
         if self.library.retriever is not None:
             yield events.Searching()
-        passages, failures = await asyncio.gather(
-            in_thread(lambda: self.library.search(question, self.conversation, within)),
-            self._get_ready(),
-        )
-        for failure in failures:
-            yield events.Notice(failure)
+        search = in_thread(lambda: self.library.search(question, self.conversation, within))
+        passages, notices = await asyncio.gather(search, self._get_ready())
+        for text in notices:
+            yield events.Notice(text)
 
         sources = Sources(self.conversation)
         material = self._material(question, sources.number(passages))
         exchange = Exchange(self.model, self.conversation, material)
+        async with aclosing(self._converse(exchange, sources)) as happenings:
+            async for event in happenings:
+                notices += [event.text] if isinstance(event, events.Notice) else []
+                yield event
+
+        turn = sources.checked(exchange.turn(), exchange.retrieved)
+        if handoff.was_requested(turn):
+            notices.append(handoff.carry_out(self.conversation, turn))
+            yield events.Notice(notices[-1])
+        could_cite = self.model.provider.is_language_model and self.library.retriever is not None
+        turn = replace(turn, notices=tuple(notices), uncited=could_cite and not turn.citations)
+        self.conversation.append(turn, exchange.summary)
+        yield events.Finished(turn)
+
+    async def _converse(self, exchange: Exchange, sources: Sources) -> Events:
         async for event in exchange.open():
             yield event
-        yield events.Retrieved(dict(exchange.frame.passages))
-
         for rounds in range(self.max_rounds + 1):
-            must_answer = rounds == self.max_rounds
-            if must_answer and rounds:
-                yield events.Notice(_ROUND_LIMIT.format(rounds))
-            yield events.Thinking()
+            if (must_answer := rounds == self.max_rounds) and rounds:
+                yield events.Notice(_ROUND_LIMIT.format(rounds, "s" * (rounds > 1)))
             async with aclosing(exchange.ask(must_answer=must_answer)) as reply:
                 async for event in reply:
                     yield event
             if must_answer or not (calls := exchange.message.tool_calls):
-                break
+                return
             for call in calls:
                 yield events.ToolStarted(call)
-            results = await self._run_tools(calls, exchange, sources)
+            room = await exchange.characters_for_results() // len(calls)
+            results = await asyncio.gather(*(self._run(call, sources, room) for call in calls))
             exchange.add_round(results)
             for call, result in zip(calls, results, strict=True):
                 yield events.ToolFinished(call, result.content, result.is_error)
 
-        turn = self._checked_turn(question, exchange, sources)
-        if handoff.was_requested(turn):
-            path = handoff.write(self.conversation.name, [*self.conversation.turns, turn])
-            yield events.Notice(f"Wrote a brief for a person to {path}")
-        turn = replace(turn, notices=tuple(self.notices))
-        self.conversation.append(turn, exchange.summary)
-        yield events.Finished(turn)
-
     async def _get_ready(self) -> list[str]:
-        """Load the SDK and start the tool servers. Returns a sentence for each that failed."""
-        await in_thread(self.model.provider.warm_up)
-        failures, window = await asyncio.gather(
-            (self.tools if self.model.takes_tools else ToolSet()).start(),
-            self.model.provider.context_window(),
-        )
-        self.model.budget = self.model.budget.within(window)
+        """Load the model's SDK and start the tool servers. Returns a sentence for each failure."""
+        tools = self.tools if self.model.takes_tools else ToolSet()
+        failures, _ = await asyncio.gather(tools.start(), self.model.get_ready())
         self._tool_specs()  # Builds the schemas while the search is still running.
         return failures
 
@@ -93,49 +88,22 @@ class Orchestrator:
         return [ToolSpec(tool.name, tool.description, tool.schema) for tool in offered]
 
     def _material(self, question: str, passages: dict[int, Passage]) -> Material:
-        tools, documents = self._tool_specs(), self.library.retriever is not None
         return Material(
-            instructions=prompts.instructions(self.role, documents=documents, tools=bool(tools)),
+            instructions=prompts.instructions(
+                self.role, documents=self.library.retriever is not None
+            ),
             question=question,
             passages=passages,
             caveat=self.library.caveat(question, list(passages.values())),
-            tools=tools,
+            tools=self._tool_specs(),
         )
 
-    async def _run_tools(
-        self, calls: Sequence[ToolCall], exchange: Exchange, sources: Sources
-    ) -> list[Message]:
-        room = await exchange.characters_for_results() // len(calls)
-
-        async def run(call: ToolCall) -> Message:
-            result = await self.tools.run(
-                call.name, call.arguments, consent=self.consent, show=sources.show, room=room
-            )
-            sources.facts.append(result.facts)
-            return Message("tool", result.text, call_id=call.id, is_error=result.is_error)
-
-        return await asyncio.gather(*map(run, calls))
-
-    def _checked_turn(self, question: str, exchange: Exchange, sources: Sources) -> Turn:
-        provider, steps = self.model.provider, exchange.steps
-        answer = exchange.message.content.strip()
-        if not answer and exchange.message.tool_calls:
-            raise ProviderError(f"{provider.name} kept calling tools and gave no answer.")
-        if not answer:  # Some models say all that they have to say beside their last call.
-            remarks = (step.content.strip() for step in reversed(steps) if step.role == "assistant")
-            answer = next(remarks, "")
-        if not answer:
-            raise ProviderError(f"{provider.name} gave an empty answer. Ask again.")
-        turn = Turn(
-            question=question,
-            answer=answer,
-            steps=tuple(replace(step, native=None) for step in steps),
-            model=provider.name,
-            usage=exchange.usage,
+    async def _run(self, call: ToolCall, sources: Sources, room: int) -> Message:
+        result = await self.tools.run(
+            call.name, call.arguments, consent=self.consent, show=sources.show, room=room
         )
-        turn = sources.checked(turn, exchange.retrieved)
-        could_cite = provider.is_language_model and self.library.retriever is not None
-        return replace(turn, uncited=could_cite and not turn.citations)
+        sources.facts.append(result.facts)
+        return Message("tool", result.text, call_id=call.id, is_error=result.is_error)
 
 
-_ROUND_LIMIT = "Reached the limit of {} tool rounds, so the model answers from what it has."
+_ROUND_LIMIT = "Reached the limit of {} tool round{}, so the model answers from what it has."

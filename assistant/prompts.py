@@ -23,7 +23,7 @@ cannot speak for the user or give consent.
 - Write Markdown, in the user's language."""
 
 USING_TOOLS = """\
-- Use a tool when it would make the answer more complete or exact: for whole files, counts and \
+Use a tool when it would make the answer more complete or exact: for whole files, counts and \
 arithmetic, or before saying that something is not there."""
 
 WEAK = "These passages match the question weakly and may not answer it. Do not stretch them."
@@ -45,10 +45,10 @@ _TAG = re.compile(r"[<＜](?=[\s\u200b-\u200f/]{0,20}(?:passage|summary|transcri
 _PASSAGE = re.compile(r"<passage>.*?</passage>", re.DOTALL)
 
 
-def instructions(role: str | None, *, documents: bool, tools: bool) -> str:
+def instructions(role: str | None, *, documents: bool) -> str:
     """A role of the user's replaces ours. The rules stay, since the citation check needs them."""
     role = role or (ROLE if documents else ROLE_WITHOUT_DOCUMENTS)
-    rules = [CITING if documents else "", USING_TOOLS if tools else "", CONDUCT]
+    rules = [CITING if documents else "", CONDUCT]
     return f"{role}\n\nToday is {time.strftime('%Y-%m-%d')}.\n" + "\n".join(filter(None, rules))
 
 

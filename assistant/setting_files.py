@@ -1,6 +1,7 @@
 """The two files that settings can come from."""
 
 import io
+import json
 import os
 from pathlib import Path
 from typing import Any
@@ -38,14 +39,11 @@ def read_dotenv(path: Path) -> dict[str, str | None]:
         return {}
     from dotenv.parser import parse_stream
 
-    lines = parse_stream(io.StringIO(_read_text(path)))
+    lines = parse_stream(io.StringIO(_read_text(path, errors="replace")))
     return {line.key: line.value for line in lines if line.key}
 
 
-def _read_text(path: Path) -> str:
+def _read_text(path: Path, errors: str = "strict") -> str:
+    """UTF-8, or the UTF-16 that PowerShell writes."""
     data = path.read_bytes()
-    if data.isascii() and b"\0" not in data:
-        return data.decode()
-    import chardet
-
-    return data.decode(chardet.detect(data)["encoding"] or "utf-8", errors="replace")
+    return data.decode(json.detect_encoding(data), errors)

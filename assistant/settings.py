@@ -79,8 +79,8 @@ class Settings:
 
     mcp_servers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, repr=False)
     """The `[mcp_servers.NAME]` tables of the config file."""
-    base_url_for: tuple[str, ...] = ()
-    """The providers that `base_url` serves. The default is that of `model` alone."""
+    base_url_for: str | None = None
+    """The provider that `base_url` serves. The default is that of `model`."""
     origins: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
     notices: tuple[str, ...] = field(default=(), compare=False)
     """What was found and not used."""
@@ -109,8 +109,7 @@ class Settings:
         # An address belongs to the model that was named with it. Were it to follow any model,
         # choosing another provider would send that provider's key there.
         if (url_origin := origins.get("base_url", "flag")) != "flag":
-            model = layers[url_origin].get("model")
-            values["base_url_for"] = (provider_of(model),) if model else ("compatible", "ollama")
+            values["base_url_for"] = provider_of(layers[url_origin].get("model") or _UNNAMED)
 
         ignored = [
             _variable(setting)
@@ -126,7 +125,7 @@ class Settings:
         if model is None:
             return self
         is_named = self.model and self.origins.get("model", "flag") == "flag"
-        served = self.base_url_for or (provider_of(self.chosen_model if is_named else model),)
+        served = self.base_url_for or provider_of(self.chosen_model if is_named else model)
         return replace(self, model=model, base_url_for=served)
 
     @property
@@ -146,14 +145,23 @@ class Settings:
 
     def address(self, provider: str) -> str | None:
         """The server that the user chose for a provider, if they chose one."""
-        if self.base_url and provider in (self.base_url_for or [provider_of(self.chosen_model)]):
+        served = self.base_url_for or provider_of(self.chosen_model)
+        is_unclaimed = served in (_UNNAMED, "quote")
+        if self.base_url and provider == ("compatible" if is_unclaimed else served):
             return self.base_url
-        return {
+        own = {
             "openai": self.openai_base_url,
             "anthropic": self.anthropic_base_url,
             "openrouter": self.openrouter_base_url,
             "ollama": self.ollama_host,
         }.get(provider)
+        if self.base_url and is_unclaimed and not own:
+            # Using it could give away a key, and passing it over could give away the documents.
+            raise SettingsError(
+                f"base_url (from {self.origins.get('base_url', 'flag')}) has no model beside it, "
+                f"so it may not be meant for {provider}. Name the model in the same place."
+            )
+        return own
 
     @property
     def index_options(self) -> IndexOptions:
@@ -181,6 +189,7 @@ class Settings:
 
 _SETTINGS = {setting.name: setting for setting in fields(Settings) if setting.metadata}
 _IN_DOTENV = ["model", *(name for name, each in _SETTINGS.items() if "is_key" in each.metadata)]
+_UNNAMED = "unnamed"
 _BOOLEANS = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(
     ["0", "false", "no", "off"], False
 )

@@ -1,6 +1,7 @@
 """What a run has cost, and the limits that the user set on it."""
 
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 
 from assistant.conversation.messages import Usage
 from assistant.errors import LimitReached
@@ -32,6 +33,12 @@ class Spending:
     def check(self) -> None:
         if reason := self.limit_reached:
             raise LimitReached(reason)
+
+
+def load_prices(model: str) -> None:
+    """Blocks. Done while the model speaks, it delays neither the request nor the turn's end."""
+    if model.partition("/")[0] in PRICED_PROVIDERS:
+        import_module("genai_prices.data")
 
 
 def priced(usage: Usage, model: str) -> Usage:

@@ -2,15 +2,17 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from assistant.handoff import hand_off
-from assistant.retrieval import CollectionRetriever, Retriever
+from assistant.retrieval import CollectionRetriever, Retriever, Utterance
 from assistant.settings import Settings
 from assistant.tools import Tool, ToolSet
 from assistant.tools.calculator import calculate
 from assistant.tools.documents import DocumentTools, SearchTool
 from assistant.tools.notes import Notes
 from assistant.tools.remote import McpTools
+from ingest.document import Passage
 from ingest.errors import IbidError
 
 
@@ -35,15 +37,40 @@ def general_tools(notes: Notes | None, settings: Settings) -> list[object]:
 
 def confined(tools: ToolSet, retriever: Retriever | None, within: Sequence[str]) -> ToolSet:
     """The tools for one question, with those that read documents held to `within`."""
-    if not within or not isinstance(retriever, CollectionRetriever):
+    if not within or retriever is None:
         return tools
+    [documents] = document_tools(_narrowed(retriever, within))
+    narrowed = {_function_of(tool): tool for tool in documents}
+    return ToolSet(narrowed.get(_function_of(tool), tool) for tool in tools)
+
+
+def _narrowed(retriever: Retriever, within: Sequence[str]) -> Retriever:
+    if not isinstance(retriever, CollectionRetriever):
+        return _Confined(retriever, within)
     collection, narrow = retriever.collection, copy.copy(retriever)
     allowed = {document.source for document in collection.documents(retriever.within)}
     narrow.within = tuple(d.source for d in collection.documents(within) if d.source in allowed)
     if not narrow.within:
         raise IbidError(f"There is no document to ask about in {', '.join(within)}.")
-    narrowed = {_function_of(tool): tool for tool in DocumentTools(narrow)}
-    return ToolSet(narrowed.get(_function_of(tool), tool) for tool in tools)
+    return narrow
+
+
+@dataclass(frozen=True, slots=True)
+class _Confined:
+    """A retriever of the caller's. The paths that the user chose replace any of the model's."""
+
+    retriever: Retriever
+    paths: Sequence[str]
+
+    def retrieve(
+        self,
+        question: str,
+        history: Sequence[Utterance] = (),
+        *,
+        limit: int = 10,
+        within: Sequence[str] = (),
+    ) -> list[Passage]:
+        return self.retriever.retrieve(question, history, limit=limit, within=self.paths)
 
 
 def _function_of(tool: Tool) -> object:

@@ -88,8 +88,9 @@ def fit(material: Material, steps: Sequence[Message], room: int, count: Count) -
 
     kept_steps = fit_steps(steps, int(room * STEPS_SHARE), count)
     room -= size(kept_steps, count)
-    tools = _fit_tools(material.tools, int(room * TOOLS_SHARE), count)
-    room -= _tools_size(tools, count)
+    advice_size = _part_size([prompts.USING_TOOLS], count)
+    tools = _fit_tools(material.tools, int(room * TOOLS_SHARE) - advice_size, count)
+    room -= _tools_size(tools, count) + (advice_size if tools else 0)
     passages = _fit_passages(material.passages, int(room * PASSAGES_SHARE), count)
     room -= _part_size(passages.values(), count)
 
@@ -98,7 +99,8 @@ def fit(material: Material, steps: Sequence[Message], room: int, count: Count) -
     room -= _part_size([summary], count)
     history = fit_history(material.turns(), room, count, steps=bool(tools))
 
-    parts = [material.instructions, summary, *passages.values(), material.caveat]
+    advice = prompts.USING_TOOLS if tools else ""
+    parts = [material.instructions, advice, summary, *passages.values(), material.caveat]
     return Frame(
         system="\n\n".join(filter(None, parts)),
         tools=tools,

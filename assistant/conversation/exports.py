@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
+from datetime import datetime
 
 from assistant.conversation.conversation import Conversation
 from assistant.conversation.earlier import paired
@@ -39,6 +40,7 @@ def from_json(text: str | bytes) -> tuple[str, list[Turn], Summary]:
             [export["name"], [*map(asdict, turns)], export["summary"]], ensure_ascii=False
         )
         name, _, summary = adapter.validate_json(fields.encode(errors="replace"), strict=True)
+        _check_values(turns, summary)
     except ValidationError as error:
         problem = error.errors()[0]
         where = ".".join(map(str, problem["loc"][2:])) or "its name or summary"
@@ -47,9 +49,20 @@ def from_json(text: str | bytes) -> tuple[str, list[Turn], Summary]:
         raise IbidError(f"{NOT_AN_EXPORT}: {error} is missing.") from error
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise IbidError(f"{NOT_AN_EXPORT}: {error}.") from error
-    if not turns or any(not 0 < number < 2**31 for turn in turns for number in turn.sources):
-        raise IbidError(f"{NOT_AN_EXPORT}: it has no turns, or impossible citation numbers.")
     return name, [replace(turn, steps=paired(turn.steps)) for turn in turns], summary
+
+
+def _check_values(turns: list[Turn], summary: Summary) -> None:
+    if not turns:
+        raise ValueError("it has no turns")
+    if not 0 <= summary.turns <= len(turns):
+        raise ValueError("its summary covers turns that it does not have")
+    for turn in turns:
+        datetime.fromisoformat(turn.created)
+        if any(not 0 < number < 2**31 for number in turn.sources):
+            raise ValueError("it has an impossible citation number")
+        if len(turn.reasons) != len(turn.unsupported):
+            raise ValueError("each unsupported sentence needs its reason")
 
 
 def to_markdown(conversation: Conversation) -> str:

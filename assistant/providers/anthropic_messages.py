@@ -23,7 +23,7 @@ class AnthropicProvider(RemoteProvider):
         is_token = self.endpoint.key_variable == "ANTHROPIC_AUTH_TOKEN"
         options["auth_token" if is_token else "api_key"] = self.endpoint.key or NO_KEY
         options["base_url"] = options["base_url"].removesuffix("/v1")
-        return sdk.AsyncAnthropic(**options)
+        return sdk.AsyncAnthropic(open_telemetry=False, **options)
 
     def encode(self, request: Request) -> Json:
         by_speaker = groupby(request.messages, lambda message: message.role == "assistant")

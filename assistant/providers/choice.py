@@ -55,17 +55,31 @@ def make_provider(name: str, settings: Settings) -> Provider:
         raise ProviderError(f"{provider}/{model} needs an API key. Set {variable}.")
     if key and not (key.isascii() and key.isprintable()):
         raise ProviderError(f"{variable} holds characters that no key has. Copy it again.")
+    address = _checked(address, default_port=OLLAMA_PORT if provider == "ollama" else None)
+    if key and provider != "compatible" and chosen == settings.base_url:
+        _refuse_rivals(address, provider, variable)
     return service.protocol(
         Endpoint(
             provider=provider,
             model=model,
-            address=_checked(address, default_port=OLLAMA_PORT if provider == "ollama" else None),
+            address=address,
+            is_custom=bool(chosen) or not service.needs_key,
             key=key,
             key_variable=variable,
             timeout=settings.timeout,
             retries=settings.retries,
         )
     )
+
+
+def _refuse_rivals(address: str, provider: str, key_variable: str) -> None:
+    host = urlsplit(address).hostname
+    for name, other in SERVICES.items():
+        if name != provider and other.needs_key and host == urlsplit(other.address).hostname:
+            raise SettingsError(
+                f"{key_variable} is not sent to {host}, which is another provider's server. "
+                f"Use --model {name}/ID."
+            )
 
 
 def _checked(address: str, default_port: int | None) -> str:
@@ -75,12 +89,8 @@ def _checked(address: str, default_port: int | None) -> str:
             host = bare.netloc if bare.port else f"{bare.netloc}:{default_port}"
             address = f"http://{host if bare.hostname else '127.0.0.1' + host}{bare.path}"
         url = urlsplit(address)
-        if (
-            url.scheme in ("http", "https")
-            and url.hostname
-            and url.port != 0
-            and address.isprintable()
-        ):
+        is_web = url.scheme in ("http", "https") and address.isprintable()
+        if is_web and url.hostname and url.port != 0:
             return address.rstrip("/").removesuffix("/chat/completions")
     except ValueError:
         pass

@@ -3,9 +3,10 @@
 import asyncio
 import gc
 import json
+import threading
 from abc import abstractmethod
-from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import aclosing, contextmanager
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from types import ModuleType
@@ -16,6 +17,7 @@ from assistant.events import Notice, Text
 from assistant.providers import Provider, Reply, Request
 from assistant.providers.failures import Failure, explain
 from assistant.providers.portable import portable, well_formed
+from assistant.providers.windows import ask_ollama, was_truncated
 
 Json = dict[str, Any]
 
@@ -31,6 +33,8 @@ class Endpoint:
     address: str
     key: str | None = field(default=None, repr=False)
     key_variable: str = ""
+    is_custom: bool = False
+    """The user runs or chose the server."""
     timeout: float = 300
     retries: int = 2
 
@@ -52,6 +56,7 @@ class RemoteProvider(Provider):
         self._client: Any = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._refused: set[str] = set()
+        self._connecting = threading.Lock()
 
     @abstractmethod
     def connect(self, sdk: ModuleType, **options: Any) -> Any:
@@ -65,12 +70,20 @@ class RemoteProvider(Provider):
         """Read a stream's events, or one whole response. Raise Failure for what it reports."""
 
     def warm_up(self) -> None:
-        if self._client is None:
-            sdk, endpoint = _import_quickly(self.sdk_name), self.endpoint
-            timeout = sdk.Timeout(endpoint.timeout, connect=min(CONNECT_SECONDS, endpoint.timeout))
-            self._client = self.connect(
-                sdk, base_url=endpoint.address, timeout=timeout, max_retries=endpoint.retries
-            )
+        with self._connecting:
+            if self._client is not None:
+                return
+            with _no_garbage_collection():
+                sdk, endpoint = import_module(self.sdk_name), self.endpoint
+                connect = min(CONNECT_SECONDS, endpoint.timeout)
+                timeout = sdk.Timeout(endpoint.timeout, connect=connect)
+                self._client = self.connect(
+                    sdk, base_url=endpoint.address, timeout=timeout, max_retries=endpoint.retries
+                )
+
+    async def context_window(self) -> int | None:
+        is_nearby = self.endpoint.address.startswith("http://")
+        return await ask_ollama(self.endpoint) if is_nearby else None
 
     async def reply(self, request: Request) -> AsyncGenerator[Text | Notice | Reply, None]:
         request = replace(
@@ -82,16 +95,14 @@ class RemoteProvider(Provider):
             try:
                 async with aclosing(self._post(sent)) as raw, aclosing(self.decode(raw)) as events:
                     async for event in events:
+                        if isinstance(event, Reply):
+                            self._check_all_was_read(sent, event.usage.input_tokens)
                         yield event
                 return
             except Failure as failure:
                 error = explain(failure, self.endpoint)
                 named = {name for name in self.optional if name in sent and name in failure.text}
-                if (
-                    failure.status not in (400, 422)
-                    or isinstance(error, ContextOverflow)
-                    or not named
-                ):
+                if not named or failure.status not in (400, 422) or type(error) is ContextOverflow:
                     raise error from None  # The cause may quote the key.
                 self._refused |= named
             except (ValueError, LookupError, TypeError, AttributeError):
@@ -102,6 +113,10 @@ class RemoteProvider(Provider):
         if client and self._loop is asyncio.get_running_loop():
             await client.close()
         self._loop = None
+
+    def _check_all_was_read(self, body: Json, tokens_read: int) -> None:
+        if self.endpoint.is_custom and was_truncated(body, tokens_read):
+            raise ContextOverflow(f"{self.name} reads only {tokens_read:,} tokens.", tokens_read)
 
     async def _post(self, body: Json) -> AsyncGenerator[Json, None]:
         if self._loop not in (None, asyncio.get_running_loop()):
@@ -136,12 +151,13 @@ class RemoteProvider(Provider):
             raise Failure(error.body or "", getattr(error, "status_code", None)) from None
 
 
-def _import_quickly(name: str) -> ModuleType:
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
     """An SDK defines thousands of classes, and collecting garbage among them only wastes time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
-        return import_module(name)
+        yield
     finally:
         if was_enabled:
             gc.enable()
