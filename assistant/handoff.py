@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from assistant.conversation.conversation import Conversation
-from assistant.conversation.exports import encodable, plain, source_line, transcript
+from assistant.conversation.exports import plain, source_line, transcript
 from assistant.conversation.messages import Message, ToolCall, Turn
 from assistant.tools import tool
 from ingest.errors import IbidError
@@ -56,7 +56,7 @@ def brief(name: str, turns: Sequence[Turn], note: str = "") -> str:
     blocks = [f"# Handoff: {plain(name)}"]
     for heading, paragraphs in sections.items():
         blocks += [f"## {heading}", *filter(None, paragraphs)]
-    return encodable("\n\n".join(blocks) + "\n")
+    return "\n\n".join(blocks) + "\n"
 
 
 def write(name: str, turns: Sequence[Turn], note: str = "") -> Path:

@@ -26,7 +26,7 @@ def _setting(
 
 def _key(about: str, variable: str = "") -> Any:
     metadata = {"about": about, "variable": variable, "kind": str, "is_key": True}
-    return field(default=None, repr=False, metadata=metadata)
+    return field(default=None, metadata=metadata)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,13 +77,16 @@ class Settings:
     chroma_tenant: str | None = _setting(None, "Chroma's tenant", "CHROMA_TENANT")
     chroma_database: str | None = _setting(None, "Chroma's database", "CHROMA_DATABASE")
 
-    mcp_servers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict, repr=False)
+    mcp_servers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """The `[mcp_servers.NAME]` tables of the config file."""
     base_url_for: str | None = None
     """The provider that `base_url` serves. The default is that of `model`."""
-    origins: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    origins: Mapping[str, str] = field(default_factory=dict, compare=False)
     notices: tuple[str, ...] = field(default=(), compare=False)
     """What was found and not used."""
+
+    def __repr__(self) -> str:
+        return f"Settings({', '.join(f'{each.name}={each.value!r}' for each in self.describe())})"
 
     @classmethod
     def load(cls, **flags: Any) -> Self:

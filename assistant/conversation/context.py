@@ -87,9 +87,11 @@ def fit(material: Material, steps: Sequence[Message], room: int, count: Count) -
         )
 
     kept_steps = fit_steps(steps, int(room * STEPS_SHARE), count)
-    room -= size(kept_steps, count)
+    room -= (steps_size := size(kept_steps, count))
     advice_size = _part_size([prompts.USING_TOOLS], count)
     tools = _fit_tools(material.tools, int(room * TOOLS_SHARE) - advice_size, count)
+    if kept_steps and not tools:
+        kept_steps = _retold(kept_steps, steps_size, count)
     room -= _tools_size(tools, count) + (advice_size if tools else 0)
     passages = _fit_passages(material.passages, int(room * PASSAGES_SHARE), count)
     room -= _part_size(passages.values(), count)
@@ -115,6 +117,16 @@ def fit(material: Material, steps: Sequence[Message], room: int, count: Count) -
         and not any(prompts.SHORTENED in part for part in parts)
         and bool(summary) == bool(material.summary),
     )
+
+
+def _retold(steps: Sequence[Message], room: int, count: Count) -> list[Message]:
+    """Tool rounds as quoted text, since a request that describes no tools may hold no calls."""
+    lines = [
+        "\n".join([step.content, *(f"{call.name} {call.arguments}" for call in step.tool_calls)])
+        for step in steps
+    ]
+    text = _fit_fenced("transcript", "\n".join(lines), room - MESSAGE_TOKENS, count)
+    return [Message("user", text)] if text else []
 
 
 def _part_size(parts: Iterable[str], count: Count) -> int:

@@ -10,6 +10,7 @@ from assistant.conversation.conversation import Conversation
 from assistant.conversation.earlier import paired
 from assistant.conversation.messages import Citation, Summary, Turn
 from assistant.conversation.records import turn_from_record, turn_to_record
+from assistant.untrusted import safe
 from ingest.errors import IbidError
 
 FORMAT = 1
@@ -23,7 +24,8 @@ def to_json(conversation: Conversation) -> str:
         "summary": asdict(conversation.summary),
         "turns": [turn_to_record(turn) for turn in conversation.turns],
     }
-    return encodable(json.dumps(export, indent=2, ensure_ascii=False) + "\n")
+    text = json.dumps(export, indent=2, ensure_ascii=False) + "\n"
+    return text.encode(errors="backslashreplace").decode()  # An undecodable file name comes back.
 
 
 def from_json(text: str | bytes) -> tuple[str, list[Turn], Summary]:
@@ -67,7 +69,7 @@ def _check_values(turns: list[Turn], summary: Summary) -> None:
 
 def to_markdown(conversation: Conversation) -> str:
     parts = [f"# {plain(conversation.name)}", *transcript(conversation.turns, "##")]
-    return encodable("\n\n".join([*parts, f"*{conversation.usage}*"]) + "\n")
+    return "\n\n".join([*parts, f"*{conversation.usage}*"]) + "\n"
 
 
 def transcript(turns: Iterable[Turn], heading: str) -> Iterator[str]:
@@ -92,23 +94,18 @@ def source_line(citation: Citation) -> str:
     return f"- [{citation.number}] {plain(where)}: “{plain(citation.quote)}”"
 
 
-def encodable(text: str) -> str:
-    """Spell out the lone surrogates of an undecodable file name, as JSON reads them back."""
-    return text.encode(errors="backslashreplace").decode()
-
-
 def plain(text: str) -> str:
     """Text on one line, which Markdown shows as it is."""
-    return re.sub(r"[\\`*\[\]<]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"[\\`*\[\]<]|\b_|_\b", r"\\\g<0>", " ".join(safe(text).split()))
 
 
 _CODE_OR_ACTIVE = re.compile(
     r"(?P<code>^```[^`\n]*\n(?s:.*?)^ {0,3}```+$|(?<![`\\])`[^`\n|]+`(?!`))"
-    r"|\\.|(?P<active><(?=[A-Za-z/!?])|!(?=\[)|`|~(?=~~))",
+    r"|\\.|(?P<active><(?=\S)|(?<=\])[(:]|`|~(?=~~))",
     re.MULTILINE,
 )
 
 
 def inert(markdown: str) -> str:
-    """Keep the formatting, but let no HTML run and no image load when the file is viewed."""
-    return _CODE_OR_ACTIVE.sub(lambda m: "\\" + m[0] if m["active"] else m[0], markdown)
+    """Keep the formatting, but let no HTML run, no image load and no link hide its address."""
+    return _CODE_OR_ACTIVE.sub(lambda m: "\\" + m[0] if m["active"] else m[0], safe(markdown))

@@ -1,5 +1,9 @@
+from pathlib import Path
+
 from assistant import Assistant, Passage, Provider, Settings
+from assistant.conversation.context import Frame
 from assistant.conversation.messages import Message, Usage
+from assistant.conversation.tokens import estimate
 from assistant.providers import Reply
 from ingest.document import Place
 
@@ -32,6 +36,17 @@ class Parrot(Provider):
         self.requests.append(request)
         text = self.answer(request) if callable(self.answer) else self.answer
         yield Reply(Message("assistant", text), Usage(10, 2))
+
+
+def request_size(request):
+    frame = Frame(
+        system=request.system, tools=request.tools, messages=request.messages, passages={}
+    )
+    return frame.size(estimate)
+
+
+def manual(page):
+    return (Path(__file__).parents[2] / "docs" / page).read_text("utf-8")
 
 
 def assistant_with(documents=None, **options):

@@ -194,6 +194,13 @@ def test_a_model_without_tools_goes_on_without_them(server):
     assert [bool(seen.tools) for seen in server.requests] == [True, True, True, False, False]
 
 
+def test_tools_refused_in_mid_turn_leave_their_results_as_text(server):
+    server.queue(Say(calls=[SUM]), Fail("tools"), "It is 42.")
+    assistant_with().ask("Six sevens?")
+    assert (server.requests[-1].tools, server.requests[-1].results) == ([], [])
+    assert "42" in server.requests[-1].question
+
+
 def test_an_overflow_is_retried_with_less_even_in_a_tool_round(server):
     history = [
         {"role": role, "content": f"Message {n}. " + "More words here. " * 100}

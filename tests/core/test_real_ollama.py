@@ -1,0 +1,60 @@
+"""Against a server that is not ours. docs/models.md says how to start it and run these."""
+
+import os
+
+import httpx2
+import pytest
+
+from assistant import ConversationStore, Passage, events
+from assistant.errors import ProviderError
+from tests.core.helpers import Shelf, assistant_with
+
+ADDRESS = os.environ.get("IBID_TEST_OLLAMA")
+MODEL = os.environ.get("IBID_TEST_OLLAMA_MODEL", "smollm2")
+FILLER = "The archive holds letters, maps and ledgers from the old harbour office. " * 40
+
+pytestmark = pytest.mark.skipif(not ADDRESS, reason="IBID_TEST_OLLAMA gives no address")
+
+
+def connect(provider, model=MODEL, **options):
+    shelf = Shelf(
+        Passage("/docs/leave.md", "Staff get 28 days of leave a year."),
+        *(Passage(f"/docs/{n}.md", FILLER) for n in range(20)),
+    )
+    address = ADDRESS if provider in ("ollama", "anthropic") else f"{ADDRESS}/v1"
+    return assistant_with(
+        shelf,
+        model=f"{provider}/{model}",
+        base_url=address,
+        passages=21,
+        reply_tokens=24,
+        **options,
+    )
+
+
+def window():
+    running = httpx2.get(f"{ADDRESS}/api/ps").json()["models"]
+    return next(each["context_length"] for each in running if each["name"].startswith(MODEL))
+
+
+@pytest.mark.parametrize("provider", ["ollama", "compatible", "openai", "anthropic"])
+def test_it_answers_without_tools_within_the_window_and_continues(provider):
+    with ConversationStore() as store:
+        with connect(provider, conversation=store.new()) as assistant:
+            *before, last = assistant.stream("How many days of leave do staff get?")
+        with connect(provider, conversation=store.latest(), stream=False) as assistant:
+            again = assistant.ask("Is that for each year?")
+        assert len(store.latest()) == 2
+
+    streamed = "".join(event.text for event in before if isinstance(event, events.Text))
+    assert streamed.strip() == last.turn.answer
+    for turn in (last.turn, again):
+        assert any("takes no tools" in notice for notice in turn.notices)
+        assert not any("more than the model can read" in notice for notice in turn.notices)
+        assert window() // 4 < turn.usage.input_tokens < window() - 24
+
+
+@pytest.mark.parametrize("provider", ["ollama", "openai", "anthropic"])
+def test_a_missing_model_is_named(provider):
+    with pytest.raises(ProviderError, match="absent was not found"):
+        connect(provider, "absent").ask("Hello?")
