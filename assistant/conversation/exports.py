@@ -24,8 +24,7 @@ def to_json(conversation: Conversation) -> str:
         "summary": asdict(conversation.summary),
         "turns": [turn_to_record(turn) for turn in conversation.turns],
     }
-    text = json.dumps(export, indent=2, ensure_ascii=False) + "\n"
-    return text.encode(errors="backslashreplace").decode()  # An undecodable file name comes back.
+    return json.dumps(export, indent=2) + "\n"  # ASCII comes through any terminal or pipe whole.
 
 
 def from_json(text: str | bytes) -> tuple[str, list[Turn], Summary]:

@@ -155,6 +155,7 @@ def test_only_the_owner_can_read_conversations_and_briefs(store, home):
 def test_export_and_import_lose_nothing(store, tmp_path):
     original = saved(store, "trip", FULL, replace(FULL, usage=Usage(cost=None), uncited=True))
     text = to_json(original)
+    assert text.isascii()
     with ConversationStore(tmp_path) as elsewhere:
         copy = elsewhere.import_json(text.encode("utf-16"))
         assert (copy.turns, copy.summary, copy.source(7)) == (
