@@ -1,6 +1,7 @@
 """The `ibid` command. It parses arguments and renders results; the Python API does the work."""
 
 import atexit
+import gc
 import io
 import logging
 import os
@@ -9,6 +10,8 @@ import threading
 import warnings
 from contextlib import suppress
 from typing import NoReturn
+
+from assistant import lazy_sdks
 
 _INTERRUPTED = 130
 
@@ -23,6 +26,8 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    gc.set_threshold(50_000)  # Imports make many objects and no garbage.
+    lazy_sdks.install()
     with suppress(KeyboardInterrupt):
         from assistant.cli.app import run
 

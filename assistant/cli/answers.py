@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from assistant import events
 from assistant.cli.activity import Activity
 from assistant.cli.labels import print_passage, source_label
-from assistant.cli.output import Styled, err, note, one_line, out, warn
+from assistant.cli.output import Output, Styled, err, note, one_line, out, warn
 from assistant.conversation.messages import Turn
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def print_findings(turn: Turn) -> None:
         out.line(Styled("Not supported by the sources:", "bold yellow"))
     for sentence, reason in zip_longest(turn.unsupported, turn.reasons, fillvalue=""):
         why = f" ({one_line(reason)})" if reason else ""
-        out.line(Styled(f"! {one_line(sentence)}", "yellow"), why, indent=2, hang=2)
+        out.line(Styled(one_line(sentence), "yellow"), why, indent=2, label=Styled("! ", "yellow"))
     if turn.citations:
         out.line()
         print_sources(turn)
@@ -108,7 +108,7 @@ def print_findings(turn: Turn) -> None:
 def print_sources(turn: Turn) -> None:
     out.line(Styled("Sources", "bold"))
     for citation in turn.citations:
-        out.line(Styled(f"[{citation.number}] ", "bold"), *source_label(citation.passage))
+        out.line(*source_label(citation.passage), label=Styled(f"[{citation.number}] ", "bold"))
         out.line(Styled(f'"{one_line(citation.quote, _LONGEST_QUOTE)}"', "dim"), indent=4)
 
 
@@ -117,11 +117,15 @@ def note_usage(turn: Turn) -> None:
         note(f"{turn.model}: {turn.usage}")
 
 
+def print_question(output: Output, question: str) -> None:
+    output.line(Styled(question, "bold"), label=Styled("> ", "bold cyan"))
+
+
 def print_transcript(turns: list[Turn]) -> None:
     for index, turn in enumerate(turns):
         if index:
             out.line()
-        out.line(Styled("> ", "bold cyan"), Styled(turn.question, "bold"))
+        print_question(out, turn.question)
         text = AnswerText()
         text.add(turn.answer)
         text.end()

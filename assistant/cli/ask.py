@@ -7,7 +7,7 @@ import typer
 
 from assistant.cli.answers import Show, answer_record, note_usage
 from assistant.cli.failures import FAILED, WrongUse
-from assistant.cli.opening import open_collection, open_retriever, settings_for
+from assistant.cli.opening import open_collection, open_retriever, read_batch, settings_for
 from assistant.cli.options import AsJson, AssistantOptions, Batch, with_assistant_options
 from assistant.cli.output import note, out, warn
 from assistant.cli.stdin import piped_text
@@ -41,14 +41,13 @@ def ask(
       ibid ask --model ollama/llama3.2 "Who are the parties?" --json
       git log -20 | ibid ask "What changed in the parser?"
     """
-    from assistant.evaluation.questions import read_questions
     from assistant.retrieval import Retriever, TextRetriever
 
     question = " ".join(words or ()).strip()
     if batch and (words or options.resume or options.conversation):
         raise WrongUse("--batch takes no question, and uses no saved conversation.")
     settings = settings_for(options)
-    questions = read_questions(batch) if batch else []
+    questions = read_batch(batch) if batch else []
     if not words and not batch:
         question = piped_text().strip()
     if not question and not batch:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from assistant.cli.keyboard import discard_typed_ahead
 from assistant.cli.output import Styled, err, note, one_line, warn
 from assistant.cli.stdin import is_interactive
 from assistant.untrusted import safe
@@ -71,6 +72,7 @@ class ConsentPrompt:
         from prompt_toolkit.output import create_output
 
         session = PromptSession[str](output=create_output(err.file), interrupt_exception=Cancelled)
+        discard_typed_ahead()
         try:
             reply = await session.prompt_async(safe(f"Allow? {choices}: "), handle_sigint=False)
         except Cancelled:

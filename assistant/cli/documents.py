@@ -70,7 +70,8 @@ def ingest(
                 print_report(report)
                 warn_of_problems(report)
 
-        download_models(collection)
+        if paths:
+            download_models(collection, paths)
         wanted: dict[str, Any] = {"include": include or (), "exclude": exclude or ()}
         wanted |= {"paths": paths or (), "on_progress": activity.on_progress}
         if watch:

@@ -45,13 +45,20 @@ def print_passage(
     style: str = "",
 ) -> None:
     """A passage under its place, with some spans of its text standing out."""
-    output.line(Styled(f"{number} ", "bold"), *source_label(passage))
+    output.line(*source_label(passage), label=Styled(f"{number} ", "bold"))
     text, done = passage.text.rstrip(), 0
     parts = []
     for start, end in marked:
         parts += [Styled(text[done:start], style), Styled(text[start:end], "bold yellow")]
         done = end
     output.line(*parts, Styled(text[done:], style), indent=4)
+
+
+def print_terms(terms: Sequence[tuple[str, str]]) -> None:
+    """Names, each with what it stands for beside it."""
+    width = max((len(name) for name, _ in terms), default=0) + 2
+    for name, meaning in terms:
+        out.line(meaning, label=Styled(one_line(name).ljust(width), "bold"))
 
 
 def print_table(rows: Sequence[Sequence[str]], *, crop: bool = False) -> None:

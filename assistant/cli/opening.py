@@ -18,6 +18,7 @@ from ingest.errors import IbidError
 from ingest.options import DEFAULT_EMBEDDER, RERANKER
 
 if TYPE_CHECKING:
+    from assistant.evaluation.questions import Question
     from assistant.retrieval import CollectionRetriever
 
 
@@ -34,7 +35,18 @@ def settings_for(options: AssistantOptions) -> Settings:
     if options.no_documents and options.from_paths:
         raise WrongUse("Give --from or --no-documents, not both.")
     names = {setting.name for setting in fields(Settings)}
-    return load_settings(**{name: value for name, value in vars(options).items() if name in names})
+    settings = load_settings(**{k: value for k, value in vars(options).items() if k in names})
+    if options.from_paths:  # Tell of a mistyped model now, and not after a long ingest.
+        from assistant.providers.choice import make_provider
+
+        make_provider(settings.chosen_model, settings)
+    return settings
+
+
+def read_batch(file: Path) -> "list[Question]":
+    from assistant.evaluation.questions import read_questions
+
+    return read_questions(file)
 
 
 def open_collection(settings: Settings, name: str | None = None) -> Collection:
@@ -64,8 +76,7 @@ def open_retriever(
 
 
 def sync(collection: Collection, paths: Sequence[Path], *, quick: bool = True) -> None:
-    if all(path.expanduser().exists() for path in paths):
-        download_models(collection)
+    download_models(collection, paths)
     with Activity() as activity:
         report = collection.ingest(paths, quick=quick, on_progress=activity.on_progress)
     warn_of_problems(report)
@@ -75,9 +86,9 @@ def sync(collection: Collection, paths: Sequence[Path], *, quick: bool = True) -
         raise IbidError(f"There is nothing to read in {named}.{skipped}")
 
 
-def download_models(collection: Collection) -> None:
+def download_models(collection: Collection, paths: Sequence[Path] = ()) -> None:
     """On first use, let the download's progress bars have the terminal before ours do."""
-    if not err.is_terminal:
+    if not (err.is_terminal and all(path.expanduser().exists() for path in paths)):
         return
     from ingest.encoders.models import is_downloaded, prepared
 
@@ -91,8 +102,6 @@ def download_models(collection: Collection) -> None:
 
 def nothing_in(collection: Collection) -> str:
     name = collection.name
-    if others := [
-        other for other in list_collections() if other != name and not collection.exists()
-    ]:
+    if not collection.exists() and (others := list_collections()):
         return f"There is no collection named {name}; --collection takes {', '.join(others)}."
     return f"The collection {name} is empty: run `ibid ingest PATH` first, or pass --from PATH."

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 _WIDEST_TEXT = 110
-_NARROWEST_TEXT = 10
+_NARROWEST_COLUMN = 24
 
 
 def one_line(text: str, limit: int | None = None) -> str:
@@ -77,17 +77,23 @@ class Output:
             if self is out:  # With only the notices unread, the work is still wanted.
                 raise ReaderLeft from None
 
-    def line(self, *parts: Part, indent: int = 0, hang: int = 0) -> None:
-        """`hang` is the further indent of the lines that wrapping adds."""
-        if self.is_terminal and any(isinstance(part, Styled) for part in parts):
-            width = max(self.text_width - indent - hang, _NARROWEST_TEXT)
-            for number, line in enumerate(rich_text(*parts).wrap(self.console, width)):
-                line.rstrip()
-                line.pad_left(indent + (hang if number else 0))
-                self.console.print(line, soft_wrap=True)
-        else:  # Plain text needs no rich, which the quick commands have no time to import.
-            text = safe("".join(part if isinstance(part, str) else part.text for part in parts))
-            self.write(textwrap.indent(text, " " * indent) + "\n")
+    def line(self, *parts: Part, indent: int = 0, label: Part = "") -> None:
+        """The parts wrap in a column of their own, to the right of the indent and the label."""
+        if not (self.is_terminal and any(isinstance(part, Styled) for part in (label, *parts))):
+            # Plain text needs no rich, which the quick commands have no time to import.
+            text = "".join(part if isinstance(part, str) else part.text for part in (label, *parts))
+            self.write(textwrap.indent(safe(text), " " * indent) + "\n")
+            return
+        margin = rich_text(" " * indent, label)
+        lines = []
+        if label and self.text_width - len(margin) < _NARROWEST_COLUMN:
+            lines, margin = [margin], rich_text(" " * (indent + 2))
+        for line in rich_text(*parts).wrap(self.console, max(self.text_width - len(margin), 1)):
+            lines.append(margin + line)
+            margin = rich_text(" " * len(margin))
+        for line in lines:
+            line.rstrip()
+        self.console.print(rich_text("\n").join(lines), soft_wrap=True)
 
     def live(self, render: Callable[[], "RenderableType"]) -> "Live":
         """Redraw what `render` returns ten times a second, and erase it when stopped."""

@@ -8,7 +8,7 @@ import typer
 from assistant.cli.activity import Activity
 from assistant.cli.failures import WrongUse
 from assistant.cli.labels import print_passage
-from assistant.cli.opening import load_settings, open_collection, open_retriever
+from assistant.cli.opening import load_settings, open_collection, open_retriever, read_batch
 from assistant.cli.options import AsJson, Batch, CollectionName, FromPaths
 from assistant.cli.output import Styled, note, out
 from ingest.document import Passage
@@ -37,23 +37,30 @@ def search(
       ibid search --from ~/manuals ERR-4012 -k 3 --explain
       ibid search --batch questions.jsonl --json > results.jsonl
     """
-    from assistant.evaluation.questions import Question, read_questions
-
     query = " ".join(words or ()).strip()
     if bool(query) == bool(batch):
         raise WrongUse("Give either a query or --batch FILE.")
-    questions = read_questions(batch) if batch else [Question(None, query)]
+    questions = read_batch(batch) if batch else []
     with open_collection(load_settings(collection=collection_name)) as collection:
         retriever = open_retriever(collection, from_paths)
         for done, each in enumerate(questions):
             with Activity() as activity:
-                activity.show("Searching", done, len(questions) if batch else 0)
+                activity.show("Searching", done, len(questions))
                 passages = retriever.retrieve(each.question, each.history, limit=limit)
-            if batch or as_json:
-                records = [_record(passage, explain) for passage in passages]
-                out.json(({"id": each.id} if batch else {}) | {"passages": records})
-            else:
-                _print_results(query, passages, explain)
+            out.json({"id": each.id} | _results(passages, explain))
+        if batch:
+            return
+        with Activity() as activity:
+            activity.show("Searching")
+            passages = retriever.retrieve(query, limit=limit)
+        if as_json:
+            out.json(_results(passages, explain))
+        else:
+            _print_results(query, passages, explain)
+
+
+def _results(passages: Sequence[Passage], explain: bool) -> dict[str, Any]:
+    return {"passages": [_record(passage, explain) for passage in passages]}
 
 
 def _record(passage: Passage, explain: bool) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import asdict
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from assistant import events
 from assistant.assistant import Assistant
@@ -15,9 +15,11 @@ from assistant.cli.output import note
 from assistant.conversation.conversation import Conversation
 from assistant.conversation.messages import Turn
 from assistant.conversation.store import ConversationStore
-from assistant.evaluation.questions import Question
 from assistant.retrieval import Retriever
 from assistant.settings import Settings
+
+if TYPE_CHECKING:
+    from assistant.evaluation.questions import Question
 
 
 class Session:
@@ -59,7 +61,7 @@ class Session:
         finally:
             self._view.pause()
 
-    def ask_apart(self, question: Question) -> Turn:
+    def ask_apart(self, question: "Question") -> Turn:
         """Answer after the question's own history, in a conversation that is not saved."""
         self.assistant.conversation = Conversation.from_messages(map(asdict, question.history))
         return self.ask(question.question)

@@ -50,7 +50,7 @@ def doctor(
             if not as_json:
                 activity.stop()
                 state = Styled(f"{found.state:<9}", _STATE_STYLES[found.state])
-                out.line(state, Styled(found.subject, "bold"), f": {detail}", hang=9)
+                out.line(Styled(found.subject, "bold"), f": {detail}", label=state)
                 activity.show("Checking")
     healthy = all(found["state"] != "failed" for found in findings)
     if as_json:
@@ -81,7 +81,7 @@ def config(
         "data_folder": str(data_folder()),
         "cache_folder": str(cache_folder()),
     }
-    servers = [server.name for server in settings.mcp_servers]
+    servers = list(settings.mcp_servers)
     if as_json:
         listed = {info.name: asdict(info) for info in settings.describe()}
         out.json({"settings": listed, "mcp_servers": servers, **places})

@@ -23,7 +23,7 @@ def piped_text(*, wait: bool = False) -> str:
     if sys.stdin is None or (is_interactive() and not wait):
         return ""
     # Look once more at the end: the writer may finish while we look for it.
-    if not (wait or _is_ready() or _ends_a_pipeline() or _is_ready()):
+    if not (wait or _is_ready(_GRACE_SECONDS) or _ends_a_pipeline() or _is_ready()):
         return ""
     with Activity() as activity:
         if not is_interactive() and err.is_terminal and not _is_ready():
@@ -41,9 +41,9 @@ def piped_text(*, wait: bool = False) -> str:
         raise IbidError("What was piped in is not text. Name the file with --from.") from None
 
 
-def _is_ready() -> bool:
+def _is_ready(seconds: float = 0) -> bool:
     try:
-        return bool(select.select([sys.stdin], [], [], _GRACE_SECONDS)[0])
+        return bool(select.select([sys.stdin], [], [], seconds)[0])
     except (OSError, ValueError):  # Windows cannot poll a pipe.
         return True
 

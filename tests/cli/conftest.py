@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 
 from ingest.collection import Collection
+from tests.servers.fixtures import chat_server, server, start_server
+
+__all__ = ["chat_server", "server", "start_server"]
 
 LEASE = """\
 # Office lease

@@ -8,9 +8,13 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from unittest.mock import patch
 
+import pytest
+
 from assistant.cli.app import run
 
 COMMAND = [sys.executable, "-m", "assistant"]
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or names")
 
 
 @dataclass

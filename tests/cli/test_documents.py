@@ -1,13 +1,10 @@
 import json
 import signal
-import sys
 from pathlib import Path
 
 import pytest
 
-from tests.cli.runner import finish, ibid, spawn
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or names")
+from tests.cli.runner import finish, ibid, posix_only, spawn
 
 
 def test_ingest_counts_and_names_what_it_left_out(folder):

@@ -1,10 +1,13 @@
 """`ibid chat`."""
 
+from importlib import import_module
+
 import typer
 
 from assistant.cli.failures import FAILED
 from assistant.cli.opening import open_collection, open_retriever, settings_for
 from assistant.cli.options import AssistantOptions, with_assistant_options
+from assistant.cli.stdin import is_interactive
 
 
 @with_assistant_options
@@ -20,17 +23,18 @@ def chat(options: AssistantOptions) -> None:
       ibid chat --conversation lease --model anthropic/claude-sonnet-5-6
       ibid chat --workspace ~/drafts
     """
+    from assistant.cli.chat.loop import Chat
+    from assistant.cli.session import Session
+
     settings = settings_for(options)
+    if is_interactive():  # Once the models are loading, an import takes twice as long.
+        import_module("assistant.cli.chat.prompt")
     with open_collection(settings) as collection:
         retriever = None
         if not options.no_documents:
             retriever = open_retriever(collection, options.from_paths, required=False)
         if options.from_paths:
             collection.finish_in_background()
-
-        from assistant.cli.chat.loop import Chat
-        from assistant.cli.session import Session
-
         with Session(options, settings, retriever) as session:
             succeeded = Chat(session, retriever).run()
     if not succeeded:

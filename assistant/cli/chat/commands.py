@@ -7,8 +7,8 @@ from pathlib import Path
 
 from assistant.cli.answers import print_sources, print_transcript
 from assistant.cli.conversations import export_to, print_conversations
-from assistant.cli.labels import count, file_link, print_passage, print_table
-from assistant.cli.output import Styled, one_line, out
+from assistant.cli.labels import count, file_link, print_passage, print_terms
+from assistant.cli.output import one_line, out
 from assistant.cli.session import Session
 from ingest.errors import IbidError
 
@@ -60,7 +60,9 @@ class Commands:
 
     def help(self) -> None:
         rows = [(f"{name} {takes}", about) for name, (takes, about) in COMMANDS.items()]
-        print_table([*rows, ("", ""), *KEYS])
+        print_terms(rows)
+        out.line()
+        print_terms(KEYS)
 
     def sources(self, number: str = "") -> None:
         conversation = self._assistant.conversation
@@ -73,17 +75,16 @@ class Commands:
                     "The last answer cites nothing." if turn else "Nothing has been asked yet."
                 )
             return
-        digits = number.strip("[]")
-        passage = conversation.source(int(digits)) if digits.isdecimal() else None
-        if not passage:
-            raise IbidError(f"This conversation has no source {number}.")
+        wanted = int(match[1]) if (match := re.fullmatch(r"\[?(\d{1,9})]?", number)) else 0
+        if not (passage := conversation.source(wanted)):
+            raise IbidError(f"This conversation has no source {one_line(number, 20)}.")
         spans = (
             citation.span
             for turn in conversation.newest_first()
             for citation in turn.citations
-            if citation.number == int(digits)
+            if citation.number == wanted
         )
-        print_passage(out, f"[{digits}]", passage, islice(spans, 1))
+        print_passage(out, f"[{wanted}]", passage, islice(spans, 1))
 
     def history(self) -> None:
         if turns := self._assistant.conversation.turns:
@@ -139,12 +140,11 @@ class Commands:
         conversation = self._assistant.conversation
         rows = [("Last turn", turn.usage)] if (turn := conversation.last_turn) else []
         rows += [("This conversation", conversation.usage), ("This run", self._assistant.spent)]
-        print_table([(label, str(usage)) for label, usage in rows])
+        print_terms([(label, str(usage)) for label, usage in rows])
 
     def tools(self) -> None:
-        for tool in self._session.runner.run(self._assistant.list_tools_async()):
-            about = one_line(tool.description).partition(". ")[0].rstrip(".")
-            out.line(Styled(one_line(tool.name), "bold"), Styled(f"  {about}", "dim"))
+        tools = self._session.runner.run(self._assistant.list_tools_async())
+        print_terms([(t.name, one_line(t.description).split(". ")[0].rstrip(".")) for t in tools])
 
     def handoff(self, note: str = "") -> None:
         out.line("Wrote a brief to ", file_link(str(self._assistant.handoff(note))))

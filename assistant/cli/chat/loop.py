@@ -4,10 +4,11 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from assistant.cli.answers import note_usage
+from assistant.cli.answers import note_usage, print_question
 from assistant.cli.chat.commands import Commands
 from assistant.cli.chat.mentions import resolve_mentions
 from assistant.cli.failures import report_failure
+from assistant.cli.keyboard import without_echo
 from assistant.cli.labels import count, short_path
 from assistant.cli.output import ReaderLeft, Styled, err, note, out
 from assistant.cli.session import Session
@@ -63,9 +64,10 @@ class Chat:
     def _ask(self, line: str) -> None:
         self._last_answered = False
         if not self._interactive and out.is_terminal:
-            err.line(Styled("> ", "bold cyan"), Styled(line, "bold"))
+            print_question(err, line)
         question, files = resolve_mentions(line, self._retriever) if self._retriever else (line, [])
-        note_usage(self._session.ask(question, files))
+        with without_echo():
+            note_usage(self._session.ask(question, files))
         self._last_answered = True
 
     def _typed(self) -> Iterator[str]:
