@@ -1,6 +1,7 @@
 """PDF, a section to a page. PDFium does all the work that grows with the number of characters."""
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
@@ -17,6 +18,9 @@ from ingest.readers.pdf.titles import credible_title, page_headings
 from ingest.readers.source import Source
 
 PAGES_IN_A_PART = 100
+
+# PDFium ends a line after raised text, such as a footnote's mark or the 2 of km².
+_AFTER_RAISED_TEXT = re.compile(r"\n(?=[,.;:)]+\s(?![.,]))")
 
 
 def read(source: Source) -> Document:
@@ -35,7 +39,7 @@ def read(source: Source) -> Document:
         for index, notes in annotations(source, annotated):
             texts[index - indexes.start] += f"\n\n{notes}"
     sections = [
-        Section(text.strip() + "\n", Place(page=index + 1, headings=above))
+        Section(_AFTER_RAISED_TEXT.sub("", text.strip() + "\n"), Place(page=index + 1, headings=above))
         for index, text, above in zip(indexes, texts, headings, strict=True)
     ]
     scans = [Place(page=page.index + 1) for page in pages if page.scanned]
@@ -48,7 +52,7 @@ def recognise(source: Source, place: Place) -> str:
     with _opened(source) as pdf:
         if place.part or not place.page:
             return recognise_member(_attachments(pdf, source), place)
-        known = read_page(pdf, place.page - 1).lines
+        known = read_page(pdf, place.page - 1).lines.values()
         with closing(pdf[place.page - 1]) as page:
             picture = page.render(scale=ocr.LONG_SIDE / max(page.get_size())).to_pil()
             return ocr.read_picture(picture, known)

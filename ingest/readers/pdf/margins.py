@@ -8,8 +8,7 @@ import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
+from ingest.readers.pdf.geometry import Geometry
 
 if TYPE_CHECKING:
     from ingest.readers.pdf.pages import Page
@@ -26,37 +25,26 @@ _PAGE_NUMBER = re.compile(
 _NUMBER_IN_LINE = re.compile(r"(?<=page )\d{1,4}\b|^\d{1,4}(?= )|(?<= )\d{1,4}$", re.IGNORECASE)
 
 
-def margin_lines(page: pdfium.PdfPage, layer: pdfium.PdfTextPage, lines: list[str]) -> list[int]:
+def margin_lines(geometry: Geometry, bottom: float, top: float) -> set[int]:
     """Of the first and last lines drawn, those that stand apart at the top or the bottom."""
-    count = len(lines)
-    near_ends = range(EDGE_LINES + 2), range(count - 1, count - EDGE_LINES - 3, -1)
-    _, bottom, _, top = page.get_bbox()
+    count = len(geometry.lines)
     margin = MARGIN_SHARE * (top - bottom)
     found: set[int] = set()
-    for numbers in near_ends:
-        boxes = [_box(layer, lines, number) for number in numbers if 0 <= number < count]
-        for taken, (y, size) in enumerate(boxes[: min(EDGE_LINES, len(boxes) - 1)], 1):
+    for numbers in (range(count)[: EDGE_LINES + 2], range(count)[::-1][: EDGE_LINES + 2]):
+        starts = list(map(geometry.start, numbers))
+        for taken, (_, y, size) in enumerate(starts[: min(EDGE_LINES, len(starts) - 1)], 1):
             if bottom + margin < y < top - margin:
                 break
-            gap = abs(y - boxes[taken][0])
-            pitch = abs(boxes[taken][0] - boxes[taken + 1][0]) if taken + 1 < len(boxes) else 0
+            gap = abs(y - starts[taken].y)
+            pitch = abs(starts[taken].y - starts[taken + 1].y) if taken + 1 < len(starts) else 0
             if gap > 1.7 * size and gap > min(1.3 * pitch, 5 * size):
                 found.update(numbers[:taken])
-    return sorted(found)
-
-
-def _box(layer: pdfium.PdfTextPage, lines: list[str], number: int) -> tuple[float, float]:
-    """How high on the page a line starts, and how tall it is."""
-    line = lines[number]
-    offset = sum(map(len, lines[:number])) + 2 * number + len(line) - len(line.lstrip())
-    box = raw.FS_RECTF()
-    raw.FPDFText_GetLooseCharBox(layer, raw.FPDFText_GetCharIndexFromTextIndex(layer, offset), box)
-    return box.bottom, box.top - box.bottom
+    return found
 
 
 def without_running_lines(pages: "list[Page]") -> list[str]:
     """Each page's text. The first page to have a running header keeps it."""
-    keys = [{n: _key(page.lines[n].strip(), page.index) for n in page.margins} for page in pages]
+    keys = list(map(_keys, pages))
     counts = Counter(key for of_page in keys for key in set(of_page.values()))
     seen = set()
     texts = []
@@ -64,16 +52,22 @@ def without_running_lines(pages: "list[Page]") -> list[str]:
         dropped = set()
         for number, key in of_page.items():
             words, offset = key
-            if not words:
-                if counts[key] > 1 or offset == 0:
-                    dropped.add(number)
-            elif key in seen and counts[key] >= max(MIN_REPEATS, 0.3 * len(pages)):
+            is_running = counts[key] >= max(MIN_REPEATS, 0.3 * len(pages))
+            is_folio = not words and number in page.margins and (counts[key] > 1 or offset == 0)
+            if is_folio or (is_running and (key in seen or not words)):
                 dropped.add(number)
             seen.add(key)
-        kept = [line for n, line in enumerate(page.lines) if n not in dropped]
+        kept = [line for n, line in page.lines.items() if n not in dropped]
         text = "\n".join(map(str.rstrip, kept))
-        texts.append(text if text.strip() else "\n".join(page.lines))
+        texts.append(text if text.strip() else "\n".join(page.lines.values()))
     return texts
+
+
+def _keys(page: "Page") -> dict[int, tuple[str, int | None]]:
+    """A bare number that ends a page need not stand apart, if it counts up with the pages."""
+    last = [n for n in list(page.lines)[-1:] if _PAGE_NUMBER.fullmatch(page.lines[n])]
+    numbers = sorted(page.margins.intersection(page.lines).union(last))
+    return {number: _key(page.lines[number].strip(), page.index) for number in numbers}
 
 
 def _key(line: str, index: int) -> tuple[str, int | None]:

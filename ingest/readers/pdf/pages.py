@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from ingest.readers.pdf.geometry import Geometry
 from ingest.readers.pdf.margins import margin_lines
+from ingest.readers.pdf.rows import in_rows
 
 STAMP_CHARACTERS = 300
 """A page with no more text than this may be a scan with a stamp or a footer added."""
@@ -23,8 +25,8 @@ _WITHOUT_WORDS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
 @dataclass(slots=True)
 class Page:
     index: int
-    lines: list[str] = field(default_factory=list)
-    margins: list[int] = field(default_factory=list)
+    lines: dict[int, str] = field(default_factory=dict)
+    margins: set[int] = field(default_factory=set)
     """Which lines stand apart, at the top or the bottom."""
     scanned: bool = False
     annotated: bool = False
@@ -40,9 +42,10 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
         text = layer.get_text_range()
         if _is_garbled(text):
             return Page(index, scanned=True, annotated=annotated)
-        lines = text.split("\r\n")
+        geometry = Geometry(layer, text.split("\r\n"))
+        _, bottom, _, top = page.get_bbox()
         scanned = len(text.strip()) <= STAMP_CHARACTERS and _is_scan(page, text)
-        return Page(index, lines, margin_lines(page, layer, lines), scanned, annotated)
+        return Page(index, in_rows(geometry), margin_lines(geometry, bottom, top), scanned, annotated)
 
 
 def _is_garbled(text: str) -> bool:
