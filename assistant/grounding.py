@@ -64,8 +64,9 @@ class Sources:
 
     def show(self, passage: Passage) -> str:
         """A passage that a tool returned, as the model reads it."""
-        self._from_tools |= (numbered := self.number([passage]))
-        return prompts.show_passage(*numbered, passage)
+        [number] = self._conversation.number([passage])
+        self._from_tools[number] = passage
+        return prompts.show_passage(number, passage)
 
     def checked(self, turn: Turn, retrieved: Mapping[int, Passage]) -> Turn:
         """The turn with its citations, which may also name what an earlier turn cited."""

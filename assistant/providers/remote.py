@@ -1,12 +1,11 @@
 """What the three wire protocols share: the SDK's client, its stream and its failures."""
 
 import asyncio
-import gc
 import json
 import threading
 from abc import abstractmethod
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
-from contextlib import aclosing, contextmanager
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from types import ModuleType
@@ -71,9 +70,7 @@ class RemoteProvider(Provider):
 
     def warm_up(self) -> None:
         with self._connecting:
-            if self._client is not None:
-                return
-            with _no_garbage_collection():
+            if self._client is None:
                 sdk, endpoint = import_module(self.sdk_name), self.endpoint
                 connect = min(CONNECT_SECONDS, endpoint.timeout)
                 timeout = sdk.Timeout(endpoint.timeout, connect=connect)
@@ -149,15 +146,3 @@ class RemoteProvider(Provider):
             raise Failure(str(error.__cause__ or ""), kind=kind) from None
         except sdk.APIError as error:
             raise Failure(error.body or "", getattr(error, "status_code", None)) from None
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """An SDK defines thousands of classes, and collecting garbage among them only wastes time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

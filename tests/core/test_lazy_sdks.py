@@ -18,7 +18,7 @@ lazy_sdks.install()
 assistant = Assistant()
 assert loaded() == 0
 print(assistant.ask("Six sevens?").answer)
-assert loaded() < int(sys.argv[1]), loaded()
+assert loaded() < 100, loaded()
 assert "tiktoken" not in sys.modules
 try:
     assistant.ask("Again?")
@@ -27,11 +27,11 @@ except IbidError as error:
 """
 
 
-@pytest.mark.parametrize(("protocol", "most_modules"), [("openai", 100), ("anthropic", 1500)])
-def test_a_turn_and_a_failure(start_server, protocol, most_modules):
+@pytest.mark.parametrize("protocol", ["openai", "anthropic"])
+def test_a_turn_and_a_failure(start_server, protocol):
     calls = [("calculate", {"expression": "6*7"})]
     start_server(protocol).queue(Say(calls=calls), "42.", Fail("key"))
-    command = [sys.executable, "-c", SCRIPT, str(most_modules)]
+    command = [sys.executable, "-c", SCRIPT]
     result = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert result.stderr == ""
     assert result.stdout.startswith("42.\n")
