@@ -4,6 +4,7 @@ import asyncio
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -147,11 +148,9 @@ def _collection(name: str, settings: Settings) -> Verdicts:
 
 
 def _mcp_servers(settings: Settings) -> Verdicts:
-    from assistant.assistant import Assistant
+    from assistant.tools.remote import McpTools
 
-    with Assistant(model="quote", settings=settings, builtin_tools=False) as assistant:
-        faults = asyncio.run(assistant.tools.start())
-    for fault in faults:
-        yield "failed", fault
-    if not faults:
-        yield "ok", "Each of them started."
+    for name, table in settings.mcp_servers.items():
+        with closing(McpTools(name, table)) as tools:
+            faults = asyncio.run(tools.start())
+        yield ("failed", " ".join(faults)) if faults else ("ok", f"{name} starts.")

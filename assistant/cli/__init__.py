@@ -23,6 +23,7 @@ def main() -> NoReturn:
     atexit.register(lambda: os._exit(status))
     if not os.environ.get("IBID_DEBUG"):
         _silence_libraries()
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # If closed.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -107,7 +107,7 @@ def print_findings(turn: Turn) -> None:
 
 def print_sources(turn: Turn) -> None:
     out.line(Styled("Sources", "bold"))
-    for citation in turn.citations:
+    for citation in sorted(turn.citations, key=lambda each: each.number):
         out.line(*source_label(citation.passage), label=Styled(f"[{citation.number}] ", "bold"))
         out.line(Styled(f'"{one_line(citation.quote, _LONGEST_QUOTE)}"', "dim"), indent=4)
 

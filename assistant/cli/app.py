@@ -71,6 +71,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except typer.Abort:
         return FAILED
+    except SystemExit as ending:  # Typer ends so after shell completion.
+        return FAILED if ending.code else 0
     except Exception as error:
         return report_failure(error)
     return status or 0

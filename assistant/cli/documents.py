@@ -80,8 +80,17 @@ def ingest(
                 for report in collection.watch(**wanted):
                     show(report)
             return
-        report = collection.ingest(**wanted)
+        is_first = collection.is_empty()
+        try:
+            report = collection.ingest(**wanted)
+        except KeyboardInterrupt:
+            activity.stop()
+            note("Stopped. The next `ibid ingest` goes on from here.")
+            raise
         show(report)
+        if is_first and report.added and out.is_terminal:
+            flag = f" --collection {collection_name}" if collection_name else ""
+            note(f'Now try `ibid chat{flag}`, or `ibid ask{flag} "QUESTION"`.')
     if strict and report.failed:
         raise typer.Exit(1)
 

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from assistant.cli.output import Output, Part, Styled, one_line, out
+from assistant.cli.output import NARROWEST_COLUMN, Output, Part, Styled, one_line, out
 from ingest.document import Passage
 
 
@@ -62,15 +62,21 @@ def print_terms(terms: Sequence[tuple[str, str]]) -> None:
 
 
 def print_table(rows: Sequence[Sequence[str]], *, crop: bool = False) -> None:
-    """With `crop`, the last column is cut to fit a terminal."""
+    """With `crop`, the last column is cut to fit a terminal, or goes below if there is no room."""
     cells = [[one_line(cell) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    room = shutil.get_terminal_size().columns - sum(width + 2 for width in widths[:-1])
+    widths = [max(map(_width, column)) + 2 for column in zip(*cells, strict=True)]
+    columns = shutil.get_terminal_size().columns
     for *first, last in cells:
-        padded = (cell + " " * (n - _width(cell)) for cell, n in zip(first, widths, strict=False))
-        if crop and out.is_terminal and _width(last) > room:
-            last = one_line(last, max(room * len(last) // _width(last), 12))
-        out.line("  ".join([*padded, last]).rstrip())
+        row = "".join(
+            cell + " " * (n - _width(cell)) for cell, n in zip(first, widths[:-1], strict=True)
+        )
+        if crop and out.is_terminal:
+            room = columns - _width(row)
+            if room < NARROWEST_COLUMN:
+                row, room = row.rstrip() + "\n    ", columns - 4
+            if _width(last) > room:
+                last = one_line(last, room * len(last) // _width(last))
+        out.line((row + last).rstrip())
 
 
 def _width(text: str) -> int:

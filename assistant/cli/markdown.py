@@ -1,5 +1,6 @@
 """Markdown on a terminal, drawn while it arrives."""
 
+import threading
 from typing import TYPE_CHECKING, ClassVar
 
 from markdown_it.token import Token
@@ -14,6 +15,7 @@ from assistant.untrusted import parse_markdown, safe
 if TYPE_CHECKING:
     from rich.live import Live
 
+_REDRAW_SECONDS = 0.05
 _LONG_BLOCK_LINES = 60
 _LIVE_CHARACTERS = 6000
 
@@ -41,21 +43,36 @@ class MarkdownStream:
         self._live: Live | None = None
         self._pending = ""
         self._needs_gap = False
+        # rich's own timer could draw in the middle of a print, and leave a line on screen twice.
+        self._drawing = threading.Lock()
+        self._timer: threading.Timer | None = None
 
     def add(self, text: str) -> None:
-        for piece in safe(text).splitlines(keepends=True):
-            self._pending += piece
-            if piece.endswith("\n"):
-                self._print_finished()
-        if self._live is None:
-            self._live = self._output.live(self._render_tail)
+        with self._drawing:
+            for piece in safe(text).splitlines(keepends=True):
+                self._pending += piece
+                if piece.endswith("\n"):
+                    self._print_finished()
+            if self._timer is None:
+                self._timer = threading.Timer(_REDRAW_SECONDS, self._redraw)
+                self._timer.start()
 
     def close(self) -> None:
-        rest, self._pending = self._pending, ""
-        if self._live:
-            self._live.stop()
-            self._live = None
-        self._print(rest)
+        with self._drawing:
+            if self._timer:
+                self._timer.cancel()
+            rest, self._pending = self._pending, ""
+            if self._live:
+                self._live.stop()
+                self._live = None
+            self._print(self._render(rest))
+
+    def _redraw(self) -> None:
+        with self._drawing:
+            self._timer = None
+            if self._pending:
+                self._live = self._live or self._output.live(self._render_tail, timed=False)
+                self._live.refresh()
 
     def _print_finished(self) -> None:
         lines = self._pending.splitlines(keepends=True)
@@ -68,11 +85,15 @@ class MarkdownStream:
         else:
             return
         self._pending = "".join(rest)
-        self._print("".join(finished))
+        rendered = self._render("".join(finished))
         self._needs_gap = len(starts) > 1
+        with self._output.console:  # One write, so that nothing flickers.
+            if self._live:
+                self._live.refresh()
+            self._print(rendered)
 
-    def _print(self, markdown: str) -> None:
-        if lines := self._render(markdown):
+    def _print(self, lines: list[Text]) -> None:
+        if lines:
             self._output.console.print(Text("\n").join(lines), soft_wrap=True)
 
     def _render_tail(self) -> Text:

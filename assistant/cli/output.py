@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 _WIDEST_TEXT = 110
-_NARROWEST_COLUMN = 24
+NARROWEST_COLUMN = 24
 
 
 def one_line(text: str, limit: int | None = None) -> str:
@@ -86,7 +86,7 @@ class Output:
             return
         margin = rich_text(" " * indent, label)
         lines = []
-        if label and self.text_width - len(margin) < _NARROWEST_COLUMN:
+        if label and self.text_width - len(margin) < NARROWEST_COLUMN:
             lines, margin = [margin], rich_text(" " * (indent + 2))
         for line in rich_text(*parts).wrap(self.console, max(self.text_width - len(margin), 1)):
             lines.append(margin + line)
@@ -95,13 +95,14 @@ class Output:
             line.rstrip()
         self.console.print(rich_text("\n").join(lines), soft_wrap=True)
 
-    def live(self, render: Callable[[], "RenderableType"]) -> "Live":
-        """Redraw what `render` returns ten times a second, and erase it when stopped."""
+    def live(self, render: Callable[[], "RenderableType"], *, timed: bool = True) -> "Live":
+        """Show what `render` returns until stopped; if `timed`, afresh ten times a second."""
         from rich.live import Live
 
         live = Live(
             get_renderable=render,
             console=self.console,
+            auto_refresh=timed,
             refresh_per_second=10,
             transient=True,
             redirect_stdout=False,

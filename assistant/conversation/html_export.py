@@ -46,7 +46,8 @@ def _turn(turn: Turn, anchor: str) -> str:
     if turn.uncited:
         parts.append('<p class="warning">Not from the documents: it cites none of them.</p>')
     if turn.citations:
-        listed = "".join(_source(each, targets[each.number]) for each in turn.citations)
+        in_order = sorted(turn.citations, key=lambda each: each.number)
+        listed = "".join(_source(each, targets[each.number]) for each in in_order)
         parts.append(f'<ul class="sources">{listed}</ul>')
     about = " · ".join(filter(None, [turn.model, turn.created[:10]]))
     return f'<article id="{anchor}">{"".join(parts)}<footer>{_text(about)}</footer></article>'

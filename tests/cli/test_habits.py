@@ -110,7 +110,8 @@ def test_the_shell_completes_collection_names(ingested, monkeypatch):
     monkeypatch.setenv("_IBID_COMPLETE", "complete_bash")
     monkeypatch.setenv("COMP_WORDS", "ibid ask --collection de")
     monkeypatch.setenv("COMP_CWORD", "3")
-    assert finish(spawn()).out == "default\n"
+    result = finish(spawn())
+    assert (result.code, result.out) == (0, "default\n")
 
 
 def test_config_shows_origins_and_no_key(monkeypatch):

@@ -1,5 +1,6 @@
 import os
 import re
+import time
 import unicodedata
 
 import pyte
@@ -87,6 +88,20 @@ def test_streamed_markdown_ends_up_as_if_it_came_whole(drawn, size):
     assert "\n\n\n" not in shown
 
 
+def test_no_line_is_on_screen_twice_while_an_answer_grows(monkeypatch):
+    monkeypatch.setattr(markdown, "_REDRAW_SECONDS", 0)
+    monkeypatch.setattr("sys.stdout", screen := Screen())
+    stream = MarkdownStream(Output("stdout"))
+    for number in range(5):
+        stream.add(f"word{number}")
+        while f"word{number}" not in screen.getvalue():
+            time.sleep(0.001)
+        stream.add("\n\n")
+        assert visible(screen.getvalue()).split() == [f"word{n}" for n in range(number + 1)]
+    stream.close()
+    assert visible(screen.getvalue()) == "\n\n".join(f"word{n}" for n in range(5))
+
+
 @pytest.mark.parametrize(
     "hostile",
     [
@@ -161,6 +176,22 @@ def test_a_source_is_a_hyperlink_that_its_name_cannot_break_out_of(monkeypatch, 
     out.line(file_link(str(tmp_path / "a\x1b\\b\x07\nc.pdf"), 3))
     assert "a%1B%5Cb%07%0Ac.pdf#page=3\x1b\\" in screen.getvalue()
     assert "\x07" not in screen.getvalue()
+
+
+def test_labels_and_tables_fit_a_narrow_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "30")
+    monkeypatch.setattr("sys.stdout", screen := Screen())
+    out.line("These words need a second line.", label=Styled("[1] "))
+    out.line("These go below.", label=Styled("A label that is long "))
+    print_table([("lease", "2027", "When does the lease of the office end?")], crop=True)
+    assert visible(screen.getvalue()).splitlines() == [
+        "[1] These words need a second",
+        "    line.",
+        "A label that is long",
+        "  These go below.",
+        "lease  2027",
+        "    When does the lease of...",
+    ]
 
 
 def test_tables_line_up_with_wide_characters(capsys):
