@@ -77,7 +77,7 @@ def _model(settings: Settings, offline: bool) -> Verdicts:
         else:
             yield "warning", f"No key is set, so answers are quoted from the documents. {advice}"
         return
-    brief = replace(settings, retries=0, timeout=_MODEL_SECONDS, mcp_servers=(), max_cost=None)
+    brief = replace(settings, retries=0, timeout=_MODEL_SECONDS, max_cost=None)
     with Assistant(settings=brief, builtin_tools=False) as assistant:
         if not offline:
             assistant.ask("Reply with the one word OK.")

@@ -40,4 +40,5 @@ def _silence_libraries() -> None:
     """Keep their logs and tracebacks off the screen. Failures that matter reach us as errors."""
     logging.getLogger().addHandler(logging.NullHandler())
     warnings.simplefilter("ignore")
-    threading.excepthook = sys.unraisablehook = lambda _: None
+    threading.excepthook = lambda _: None
+    sys.unraisablehook = lambda _: None

@@ -106,7 +106,7 @@ class MarkdownStream:
         document = _Markdown("", hyperlinks=False, code_theme="ansi_dark")
         document.parsed = parse_markdown(markdown)
         options = console.options.update_width(self._output.text_width)
-        lines = []
+        lines: list[Text] = []
         for segments in console.render_lines(document, options, pad=False):
             line = Text.assemble(*((part.text, part.style or "") for part in segments))
             line.rstrip()

@@ -1,8 +1,10 @@
 """From flags to the settings, collection and retriever that a command works with."""
 
+import gc
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +17,7 @@ from assistant.cli.summaries import pending, skipped_reasons, warn_of_problems
 from assistant.settings import Settings
 from ingest.collection import Collection, list_collections, resolved_paths
 from ingest.errors import IbidError
-from ingest.options import DEFAULT_EMBEDDER, RERANKER
+from ingest.options import RERANKER
 
 if TYPE_CHECKING:
     from assistant.evaluation.questions import Question
@@ -54,9 +56,16 @@ def open_collection(settings: Settings, name: str | None = None) -> Collection:
 
 
 def open_retriever(
-    collection: Collection, from_paths: Sequence[Path] | None, *, required: bool = True
+    collection: Collection,
+    from_paths: Sequence[Path] | None,
+    *,
+    required: bool = True,
+    finish: bool = False,
 ) -> "CollectionRetriever":
-    """Start loading the models, sync `--from`, and say what the collection still lacks."""
+    """Start loading the models, sync `--from`, and say what the collection still lacks.
+
+    With `finish`, what the sync left undone goes on in the background.
+    """
     from assistant.retrieval import CollectionRetriever
 
     if required and not from_paths and not collection.exists():
@@ -71,7 +80,11 @@ def open_retriever(
         return retriever
     download_models(collection)
     if work := pending(collection.status()):
-        note(f"Searching without {' and '.join(work)}. `ibid ingest` adds the rest.")
+        rest = "`ibid ingest` adds the rest."
+        if finish and from_paths:
+            collection.finish_in_background()
+            rest = "They are added meanwhile."
+        note(f"Searching without {' and '.join(work)}. {rest}")
     return retriever
 
 
@@ -90,14 +103,14 @@ def download_models(collection: Collection, paths: Sequence[Path] = ()) -> None:
     """On first use, let the download's progress bars have the terminal before ours do."""
     if not (err.is_terminal and all(path.expanduser().exists() for path in paths)):
         return
-    from ingest.encoders.models import is_downloaded, prepared
+    from ingest.encoders.models import canonical, is_downloaded, prepared
 
-    standard = not collection.exists() and not collection.options.embedder
-    for name in [DEFAULT_EMBEDDER, RERANKER] if standard else [RERANKER]:
-        if not is_downloaded(name):
-            note(f"Downloading {name}, on first use only.")
-            with suppress(IbidError):  # If the work turns out to need it, that will say so.
-                prepared(name)
+    embedder = canonical(collection.options.embedder or collection.status().embedder)
+    with suppress(IbidError):  # If the work turns out to need the model, that will say so.
+        for name in filterfalse(is_downloaded, (embedder, RERANKER)):
+            note(f"Fetching {name}, on first use only.")
+            prepared(name)
+            gc.collect()  # The hub's bars stay open, and redraw over later lines, until collected.
 
 
 def nothing_in(collection: Collection) -> str:

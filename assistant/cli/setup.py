@@ -113,9 +113,7 @@ def mcp(from_paths: FromPaths = None, collection_name: CollectionName = None) ->
       ibid mcp --collection work
     """
     with open_collection(load_settings(collection=collection_name)) as collection:
-        retriever = open_retriever(collection, from_paths, required=False)
-        if from_paths:
-            collection.finish_in_background()
+        retriever = open_retriever(collection, from_paths, required=False, finish=True)
         if is_interactive():
             note("Waiting for an MCP client on stdin. Ctrl-D stops.")
 

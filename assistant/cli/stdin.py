@@ -1,10 +1,14 @@
 """Tell text that is piped in from a pipe that was only inherited, and that nobody feeds."""
 
+import io
+import json
 import os
 import select
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import cast
 
 from assistant.cli.activity import Activity
 from assistant.cli.output import err
@@ -39,6 +43,14 @@ def piped_text(*, wait: bool = False) -> str:
         return decode(data)
     except Skipped:
         raise IbidError("What was piped in is not text. Name the file with --from.") from None
+
+
+def piped_lines() -> Iterator[str]:
+    """Line by line, so that a program can wait for each answer before it sends the next."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        start = cast(io.BufferedReader, sys.stdin.buffer).peek(4)
+        sys.stdin.reconfigure(encoding=json.detect_encoding(start), errors="replace", newline=None)
+        yield from sys.stdin
 
 
 def _is_ready(seconds: float = 0) -> bool:

@@ -43,7 +43,7 @@ class Screen(io.StringIO):
 def ibid(*arguments, stdin="", terminal=False):
     data = stdin if isinstance(stdin, bytes) else stdin.encode()
     out, err = (Screen(), Screen()) if terminal else (io.StringIO(), io.StringIO())
-    piped = io.TextIOWrapper(io.BytesIO(data), "utf-8")
+    piped = io.TextIOWrapper(io.BufferedReader(io.BytesIO(data)), "utf-8")
     with patch("sys.stdin", piped), redirect_stdout(out), redirect_stderr(err):
         code = run([str(argument) for argument in arguments])
     return Result(code, out.getvalue(), err.getvalue())

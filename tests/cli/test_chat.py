@@ -1,12 +1,15 @@
 """The chat, with its lines piped in."""
 
 import json
+import subprocess
 from pathlib import Path
+
+import pytest
 
 from assistant.cli.chat.commands import COMMANDS
 from tests.cli.reference import PAGE
 from tests.cli.replies import configure_mcp_servers, rent, write
-from tests.cli.runner import ibid
+from tests.cli.runner import finish, ibid, spawn
 from tests.servers import Fail, Say
 
 
@@ -114,6 +117,24 @@ def test_a_mention_confines_one_question(ingested, chat_server):
     assert "4,200" not in confined.system
     assert "No document matches @leese.md." in result.err
     assert (free.question, "4,200" in free.system) == ("Rent, @anna?", True)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "end"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")]
+)
+def test_a_script_is_read_however_it_was_saved(chat_server, encoding, end):
+    chat_server.queue("Noted.")
+    ibid("chat", "--no-documents", stdin=end.join(["/usage", "Größe?", "/exit"]).encode(encoding))
+    assert [seen.question for seen in chat_server.requests] == ["Größe?"]
+
+
+def test_a_program_can_wait_for_each_answer(chat_server):
+    chat_server.default = lambda seen: seen.question.upper()
+    process = spawn("chat", "--no-documents", stdin=subprocess.PIPE)
+    for question in ("one", "two"):
+        print(question, file=process.stdin, flush=True)
+        assert process.stdout.readline() + process.stdout.readline() == f"{question.upper()}\n\n"
+    assert finish(process).code == 0
 
 
 def test_a_piped_yes_is_a_question_and_not_consent(chat_server, tmp_path):

@@ -32,9 +32,7 @@ def chat(options: AssistantOptions) -> None:
     with open_collection(settings) as collection:
         retriever = None
         if not options.no_documents:
-            retriever = open_retriever(collection, options.from_paths, required=False)
-        if options.from_paths:
-            collection.finish_in_background()
+            retriever = open_retriever(collection, options.from_paths, required=False, finish=True)
         with Session(options, settings, retriever) as session:
             succeeded = Chat(session, retriever).run()
     if not succeeded:

@@ -1,6 +1,5 @@
 """Read a line, run the command or ask the question, and go on whatever happens."""
 
-import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,7 @@ from assistant.cli.keyboard import without_echo
 from assistant.cli.labels import count, short_path
 from assistant.cli.output import ReaderLeft, Styled, err, note, out
 from assistant.cli.session import Session
-from assistant.cli.stdin import is_interactive
+from assistant.cli.stdin import is_interactive, piped_lines
 from assistant.errors import LimitReached
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ class Chat:
 
     def run(self) -> bool:
         """Return False if the last question of a piped script failed."""
-        for line in self._typed() if self._interactive else _piped():
+        for line in self._typed() if self._interactive else piped_lines():
             if line := line.strip():
                 self._take(line)
             if self._commands.leaving:
@@ -89,9 +88,3 @@ class Chat:
             note(f"Continuing {conversation.name} after {count(turns, 'turn')}; see /history.")
         note("/help lists commands, @file narrows a question, Ctrl-D leaves.")
         err.line()
-
-
-def _piped() -> Iterator[str]:
-    """Line by line, so that a program can wait for each answer before it sends the next."""
-    for line in sys.stdin.buffer if sys.stdin else ():
-        yield line.decode("utf-8-sig", errors="replace")
