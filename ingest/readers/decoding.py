@@ -1,6 +1,7 @@
 """Bytes to text, and text fit to store."""
 
 import re
+import unicodedata
 from contextlib import suppress
 
 from ingest.errors import Skipped
@@ -49,4 +50,5 @@ def clean(text: str) -> str:
     """Without control characters, lone surrogates, soft hyphens and ligatures; lines stay put."""
     if text.isascii() and not text.encode().translate(None, _FIT_ASCII):
         return text
-    return _UNFIT.sub(lambda match: _REPLACEMENTS.get(match[0], " "), _COLOUR.sub("", text))
+    text = unicodedata.normalize("NFC", _COLOUR.sub("", text))  # One spelling for each accent.
+    return _UNFIT.sub(lambda match: _REPLACEMENTS.get(match[0], " "), text)

@@ -20,7 +20,7 @@ READERS = {
     "org": "org",
     "delimited": "csv tsv tab psv",
     "json": "json jsonl ndjson geojson",
-    "xml": "xml rss atom svg opml kml gpx fodt dita xliff",
+    "xml": "xml rss atom svg opml kml gpx fodt fods fodp dita xliff",
     "notebook": "ipynb",
     "images": "png jpg jpeg jfif tif tiff bmp gif webp avif jp2 heic heif",
 }
@@ -57,7 +57,7 @@ def reader_of(source: Source) -> str:
         if signature == "compound":
             return containers.reader_of_compound_file(source)
         return containers.reader_of_package(source) or by_ending
-    if signature:
+    if signature and (signature, source.ending) != ("mailbox", "eml"):
         return _BY_SIGNATURE[signature]
     if by_ending.startswith(("pdf", "office.", "mail.outlook")) or not source.ending:
         return _without_signature(source, by_ending)

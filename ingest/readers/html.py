@@ -14,7 +14,8 @@ MAX_SPAN = 100
 
 _UNSEEN = (
     "script, style, noscript, template, svg, iframe, select, nav, annotation, "
-    "[role=navigation], [role=menu], [role=menubar], [role=search]"
+    "[role=navigation], [role=menu], [role=menubar], [role=search], "
+    'a[href^="#"]:is([class*=skip i], [class*=jump i], [class*=focusable i])'
 )
 # Tabs and folded answers are hidden too, and are content.
 _HIDDEN = (

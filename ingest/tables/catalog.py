@@ -17,11 +17,6 @@ from ingest.workers import Worker, WorkerDied
 if TYPE_CHECKING:
     from ingest.collection import Collection
 
-SQL_HINT = (
-    "One SQLite SELECT. Put column names in \"double quotes\" and text in 'single quotes'. Dates "
-    "are YYYY-MM-DD, empty cells are NULL, and dividing integers rounds down unless you multiply "
-    "by 1.0."
-)
 NAMES_IN_AN_ERROR = 40
 
 # The words of SQL that cannot name a table without quotes and that files are likely to be called.

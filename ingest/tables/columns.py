@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import date, timedelta
 
 from ingest.readers.cells.dates import read_date
 from ingest.readers.cells.numbers import is_blank, read_number
@@ -18,6 +19,9 @@ ENOUGH_TO_CALL_TEXT = 1000
 
 _PLAIN = re.compile(r"(?:(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]++)?)?\n)*+")
 _SURELY_DECIMAL = re.compile(r"\.(?![0-9]{3}\n)")
+_SERIAL_DAYS = re.compile(r"(?:(?:[2-5][0-9]{4})?\n)*+")
+_DATE_NAME = re.compile(r"(?:^|(?<!to)[\W_])(?:date|datum|fecha)$", re.IGNORECASE)
+_DAY_ZERO = date(1899, 12, 30)
 _CODE = re.compile(r"""['="]*(?:0[0-9]+|\+[0-9 ]{9,}|[0-9]{19,})"?""")
 _ENGLISH, _OTHER = 0, 1
 """Indexes into the Readings of a number or a date."""
@@ -49,7 +53,9 @@ class Survey:
         self.dates = Evidence()
         self.words = 0
         self.units: set[str] = set()
-        self.has_fractions = False
+        self.fractions: set[int] = set()
+        """The readings by which some number is not whole."""
+        self.may_be_serial_days = True
         self.has_codes = False
 
     def see(self, values: Sequence[str]) -> None:
@@ -58,18 +64,20 @@ class Survey:
         joined = "\n".join(values) + "\n"
         if _PLAIN.fullmatch(joined) and ("." not in joined or _SURELY_DECIMAL.search(joined)):
             self.numbers.count += len(values) - values.count("")
+            self.may_be_serial_days &= bool(_SERIAL_DAYS.fullmatch(joined))
             if "." in joined:
-                self.has_fractions = True
+                self.fractions.add(_ENGLISH)
                 self.numbers.readings.add(_ENGLISH)
                 self.numbers.doubtful = self.numbers.doubtful or _three_decimals(joined)
             return
+        self.may_be_serial_days = False
         for text, count in Counter(values).items():
             if _CODE.fullmatch(text):
                 self.has_codes = True
             elif number := read_number(text):
                 self.numbers.weigh(text, number.point, number.comma, count)
                 self.units.add(number.unit)
-                self.has_fractions |= float in (type(number.point), type(number.comma))
+                self.fractions.update(n for n in (_ENGLISH, _OTHER) if type(number[n]) is float)
             elif day := read_date(text):
                 self.dates.weigh(text, day.month_first, day.day_first, count)
             elif not is_blank(text):
@@ -80,7 +88,7 @@ class Survey:
         """That of the numbers or the dates, if the column is mostly the one or the other."""
         most = max(self.numbers, self.dates, key=lambda evidence: evidence.count)
         is_text = not most.count or most.count < self.words
-        return None if is_text or (self.has_codes and not self.has_fractions) else most
+        return None if is_text or (self.has_codes and not self.fractions) else most
 
 
 def _three_decimals(joined: str) -> str:
@@ -96,11 +104,14 @@ class Plan:
     reading: int = _ENGLISH
     has_strays: bool = False
     """Whether some values are not of the column's type."""
+    is_serial: bool = False
 
     def convert(self, values: Sequence[str]) -> Sequence[Value]:
         """Empty strings are left for the database to turn into NULL."""
         if self.column.type == "text":
             return values
+        if self.is_serial:
+            return [value and str(_DAY_ZERO + timedelta(int(value))) for value in values]
         if self.reading == _ENGLISH and _PLAIN.fullmatch("\n".join(values) + "\n"):
             return values if self.column.type != "date" else [None] * len(values)
         converted = {text: self._convert(text) for text in set(values)}
@@ -120,7 +131,10 @@ def plan(name: str, survey: Survey, table: list[Survey], separator: Callable[[],
     if evidence is None:
         return Plan(Column(name))
     is_date = evidence is survey.dates
-    column = Column(name, "date" if is_date else "number" if survey.has_fractions else "integer")
+    if survey.may_be_serial_days and _DATE_NAME.search(name):
+        note = f"{quoted(name)} holds a spreadsheet's day numbers, which were read as dates."
+        return Plan(Column(name, "date", note=note), is_serial=True)
+    column = Column(name, "date" if is_date else "number")
     readings, notes = evidence.readings, []
     if evidence.doubtful and not readings:
         typed = [other for other in table if other.evidence]
@@ -140,7 +154,10 @@ def plan(name: str, survey: Survey, table: list[Survey], separator: Callable[[],
         notes.append(f"is in {units[0]}")
     column.note = f"{quoted(name)} {', and '.join(notes)}." if notes else ""
     others = survey.words + survey.numbers.count + survey.dates.count - evidence.count
-    return Plan(column, min(readings, default=_ENGLISH), others > 0 or len(units) > 1)
+    reading = min(readings, default=_ENGLISH)
+    if not is_date and not survey.fractions & {reading, *readings}:
+        column.type = "integer"
+    return Plan(column, reading, others > 0 or len(units) > 1)
 
 
 def _doubt(name: str, value: str, is_date: bool) -> str:

@@ -69,7 +69,7 @@ def add_functions(database: sqlite3.Connection, complaints: list[str]) -> None:
             complain(f"{str(text)[:40]!r} cannot be read with '{way}'")
         return value  # type: ignore[no-any-return]
 
-    database.create_window_function("sum", 1, Sum)  # type: ignore[arg-type]
-    database.create_window_function("avg", 1, Average)  # type: ignore[arg-type]
+    database.create_window_function("sum", 1, Sum)
+    database.create_window_function("avg", 1, Average)
     database.create_function("as_number", 2, as_number, deterministic=True)
     database.create_function("as_date", 2, as_date, deterministic=True)

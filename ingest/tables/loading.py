@@ -7,7 +7,7 @@ from itertools import groupby, zip_longest
 
 from ingest.document import Section
 from ingest.limits import MAX_COLUMNS
-from ingest.readers.cells.numbers import is_blank, read_number
+from ingest.readers.cells.numbers import are_units, is_blank, read_number
 from ingest.readers.cells.rows import parse_row
 from ingest.tables.columns import Plan, Survey, plan
 from ingest.tables.description import Column, Table, Value, quoted, unused
@@ -38,7 +38,11 @@ def _load(
         surveys += [Survey() for _ in columns[len(surveys) :]]
         for survey, values in zip(surveys, columns, strict=False):
             survey.see(values)
-    named = _header_cells(header)
+    header_rows = [parse_row(line) for line in header.split("\n")[:-1]]
+    if len(header_rows) > 1 and are_units(header_rows[-1]):
+        for survey, unit in zip(surveys, header_rows.pop(), strict=False):
+            survey.units.add("" if is_blank(unit) else unit.strip("()[]"))
+    named = _names(header_rows) if header else []
     surveys += [Survey() for _ in named[len(surveys) :]]
     taken = {"_rowid_"}
     plans = {
@@ -91,11 +95,9 @@ def _columns(rows: list[list[str]]) -> list[tuple[str, ...]]:
     return list(zip_longest(*rows, fillvalue=""))
 
 
-def _header_cells(header: str) -> list[str]:
+def _names(header_rows: list[list[str]]) -> list[str]:
     """Under a row of group names, "Cost" becomes "Q1 Cost" if it needs to."""
-    if not header:
-        return []
-    *groups, names = (parse_row(line) for line in header[:-1].split("\n"))
+    *groups, names = header_rows
     cells, group = [], ""
     for name, above in zip_longest(names, groups[-1] if groups else (), fillvalue=""):
         group = above or group

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from ingest.document import Place, Section
 from ingest.readers.cells.dates import read_date
-from ingest.readers.cells.numbers import is_blank, read_number
+from ingest.readers.cells.numbers import are_units, is_blank, read_number
 from ingest.readers.cells.rows import format_row, parse_row
 from ingest.readers.outline import MAX_HEADING_CHARACTERS
 
@@ -16,6 +16,7 @@ SAMPLE_ROWS = 40
 ROWS_IN_A_SECTION = 2000
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_NEXT_PAGE = re.compile(r"\b(?:page|seite|página|pagina|continued)\b|^\W*$", re.IGNORECASE)
 _FIGURES = {"number", "year", "date"}
 
 
@@ -98,6 +99,9 @@ def _find_header(sample: list[_Row]) -> tuple[int, int]:
     kinds = _column_kinds([row for row in sample if row.at > first.at])
     if any(kind in _FIGURES and kinds.get(n) == kind for n, kind in enumerate(first.kinds)):
         return (above.at if has_labels_above else first.at), first.at
+    under = next((row for row in sample if row.at == first.at + 1), None)
+    if under and are_units(under.cells) and _FIGURES.intersection(kinds.values()):
+        return first.at, under.at + 1
     groups_columns = has_labels_above and "" in above.cells
     return (above.at if groups_columns else first.at), first.at + 1
 
@@ -136,11 +140,18 @@ def _starts_table(lines: list[str], gap: int, table: list[_Row], body: int) -> b
         return False
     ahead = _sample(lines, gap, 6)
     wide = [row for row in ahead if row.filled > 1]
-    if len(wide) < 2 or not wide[0].is_labels or not _FIGURES.intersection(wide[1].kinds):
+    if len(wide) < 2 or not wide[0].is_labels:
         return False
-    new, old = wide[0], table[0]
+    old = table[0]
+    if wide[0].cells == old.cells:  # Printed reports repeat their header, and any title with it.
+        title = lines[ahead[0].at]
+        is_new = title not in lines[max(0, old.at - SAMPLE_ROWS) : old.at + 1]
+        return is_new and not _NEXT_PAGE.search(title)
+    if len(wide) > 2 and not _FIGURES.intersection(wide[1].kinds):
+        del wide[0]  # It names groups of columns.
+    new = wide[0]
     kinds = _column_kinds([row for row in table if body <= row.at < gap])
-    if not kinds or new.cells == old.cells:
+    if not kinds or not _FIGURES.intersection(wide[1].kinds):
         return False
     heads = [
         kind
@@ -163,6 +174,6 @@ def _notes_start(lines: list[str], body: int, end: int, width: int) -> int:
         cells = [cell for cell in parse_row(lines[at]) if cell]
         if len(cells) > 1 or (cells and _kind(cells[0]) != "text"):
             break
-        if cells and (":" in cells[0] or cells[0].count(" ") > 3 or cells[0][0] in "*#"):
+        if cells and (":" in cells[0] or cells[0].count(" ") > 3 or cells[0][0] in "*#`"):
             start = at
     return start

@@ -32,6 +32,10 @@ _DIGITS = {
     )
     for mark, group in (".,", ",.")
 }
+_UNIT = re.compile(
+    rf"[(\[].{{1,20}}[)\]]|%|°[CF]?|{_CURRENCY}|[kmcµ]?[glms][²³23]?|[kM]?(?:Wh?|Hz|Pa)"
+    r"|t|h|min|lbs?|oz|ft|pcs|km/h|m/s"
+)
 _PLAINER = str.maketrans("−–’", "--'")
 
 
@@ -45,6 +49,12 @@ class Readings(NamedTuple):
 
 def is_blank(text: str) -> bool:
     return (len(text) < 5 and text.lower() in _BLANKS) or text in ("$ -", "$-")
+
+
+def are_units(cells: list[str]) -> bool:
+    """Whether a row only gives its columns' units, as in "kg", "€" and "(thousands)"."""
+    filled = [cell for cell in cells if not is_blank(cell)]
+    return bool(filled) and all(_UNIT.fullmatch(c) and not read_number(c) for c in filled)
 
 
 def read_number(text: str) -> Readings | None:

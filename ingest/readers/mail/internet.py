@@ -103,7 +103,7 @@ def _body(part: Message) -> list[Section]:
 
 
 def _content(part: Message) -> bytes:
-    payload = part.get_payload(decode=not part.is_multipart())
+    payload = part.get_payload() if part.is_multipart() else part.get_payload(decode=True)
     if isinstance(payload, list):
         return b"".join(inner.as_bytes() for inner in payload if isinstance(inner, Message))
     return payload if isinstance(payload, bytes) else b""

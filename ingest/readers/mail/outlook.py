@@ -8,9 +8,11 @@ from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import EmailMessage
 from email.utils import format_datetime
 
+from compressed_rtf import decompress
 from olefile import OleFileIO
 
 from ingest.document import Document, Place
+from ingest.readers import read_source
 from ingest.readers.decoding import decode
 from ingest.readers.mail import internet
 from ingest.readers.source import Source
@@ -58,8 +60,9 @@ class _Storage:
         for name, value in headers.items():
             message[name] = " ".join(value.split())
         plain, page = self._text(_BODY), self._text(_HTML)
-        if not plain.strip() and not page and self._bytes(_RTF):
-            plain = "(The body is stored only as compressed RTF, which is not read.)"
+        if not plain.strip() and not page and (rtf := self._bytes(_RTF)):
+            body = read_source(Source("body.rtf", decompress(rtf)))
+            plain = "\n".join(section.text for section in body.sections)
         is_page = page and not plain.strip()
         message.set_content(page if is_page else plain, "html" if is_page else "plain")
         for attachment in self._attachments():

@@ -1,4 +1,4 @@
-"""Headers, footers and comments of text documents, which anydoc leaves out."""
+"""Headers, footers, comments and old text boxes, which anydoc leaves out."""
 
 import re
 import struct
@@ -19,15 +19,16 @@ _PAGE_NUMBER = re.compile(r"\W*(?:page\W*)?\d*(?:\W*of\W*\d*)?\W*", re.IGNORECAS
 def margins(source: Source) -> dict[str, list[str]]:
     running: list[str] = []
     comments: list[str] = []
+    boxes: list[str] = []
     if source.head.startswith(b"PK"):
         with Package(source) as package:
             running = [text for part in _running_parts(package) for text in paragraphs(part)]
             comments = [*_word_comments(package), *_open_document_comments(package)]
     elif source.head.startswith(b"\xd0\xcf"):
-        running, comments = _old_word_stories(source)
+        running, comments, boxes = _old_word_stories(source)
         comments = [comment("", text) for text in comments if text.strip()]
     running = [text for text in running if not _PAGE_NUMBER.fullmatch(text)]
-    return {"Headers and footers": running, "Comments": comments}
+    return {"Text boxes": boxes, "Headers and footers": running, "Comments": comments}
 
 
 def _running_parts(package: Package) -> Iterator[Element]:
@@ -67,7 +68,7 @@ def _open_document_comments(package: Package) -> Iterator[str]:
         )
 
 
-def _old_word_stories(source: Source) -> tuple[list[str], list[str]]:
+def _old_word_stories(source: Source) -> list[list[str]]:
     """[MS-DOC] keeps one run of text: the body, footnotes, headers, comments and so on."""
     from olefile import OleFileIO
 
@@ -75,11 +76,9 @@ def _old_word_stories(source: Source) -> tuple[list[str], list[str]]:
         main = compound.openstream("WordDocument").read()
         table_name = "1Table" if main[11] & 2 else "0Table"
         if not compound.exists(table_name):  # Word 95 or earlier.
-            return [], []
+            return [[], [], []]
         table = compound.openstream(table_name).read()
-    _, notes_end, headers_end, macros_end, comments_end = accumulate(
-        struct.unpack_from("<5I", main, 0x4C)
-    )
+    _, headers, _, comments, _, boxes = pairwise(accumulate(struct.unpack_from("<7I", main, 0x4C)))
     (at,) = struct.unpack_from("<I", main, 0x1A2)
     while table[at] == 1:  # Formatting comes before the table of pieces.
         at += 3 + int.from_bytes(table[at + 1 : at + 3], "little")
@@ -96,4 +95,4 @@ def _old_word_stories(source: Source) -> tuple[list[str], list[str]]:
             text += main[low:high].decode("cp1252" if is_narrow else "utf-16-le", "replace")
         return _FIELD_CODE.sub("", text).replace("\x05", "").split("\r")
 
-    return story(notes_end, headers_end), story(macros_end, comments_end)
+    return [story(*headers), story(*comments), story(*boxes)]

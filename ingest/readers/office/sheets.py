@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import chain, repeat
+from xml.etree.ElementTree import Element
 
 from python_calamine import (
     CalamineSheet,
@@ -16,7 +17,7 @@ from ingest.document import Document, Place, Section
 from ingest.errors import Unreadable
 from ingest.readers.cells.grid import grid_sections
 from ingest.readers.office.containers import LOCKED, Package, attribute
-from ingest.readers.office.paragraphs import comment, paragraphs
+from ingest.readers.office.paragraphs import comment, open_document_comment, paragraphs
 from ingest.readers.source import Source
 
 
@@ -58,16 +59,24 @@ def _text(value: object) -> str:
 
 
 def _remarks(source: Source) -> Iterator[tuple[str, list[str]]]:
-    """The comments and text boxes of each sheet of an .xlsx."""
+    """The comments and text boxes of each sheet of an .xlsx, or the comments of an .ods."""
     with Package(source) as package:
+        if b":annotation" in package.read("content.xml"):
+            for table in package.xml("content.xml").iterfind("{*}body/*/{*}table"):
+                notes = table.iterfind(".//{*}annotation")
+                yield attribute(table, "name"), list(map(open_document_comment, notes))
         entries = package.links("xl/workbook.xml", "worksheet")
         for sheet in package.xml("xl/workbook.xml").iterfind(".//{*}sheet"):
             entry = entries.get(attribute(sheet, "id"), "missing")
             lines = [
-                comment("", " ".join("".join(each.itertext()).split()), each.get("ref", ""))
+                comment("", _comment_text(each), each.get("ref", ""))
                 for name in package.links(entry, "comments").values()
                 for each in package.xml(name).iterfind(".//{*}comment")
             ]
             for name in package.links(entry, "drawing").values():
                 lines += paragraphs(package.xml(name))
             yield sheet.get("name", ""), lines
+
+
+def _comment_text(element: Element) -> str:
+    return " ".join("".join(run.text or "" for run in element.iterfind("{*}text//{*}t")).split())

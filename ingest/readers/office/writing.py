@@ -9,6 +9,7 @@ from ingest.errors import Unreadable
 from ingest.readers.flow import Flow
 from ingest.readers.office.containers import LOCKED
 from ingest.readers.office.margins import margins
+from ingest.readers.office.markup import adjusted
 from ingest.readers.source import Source
 
 MIN_SCAN_BYTES = 10_000
@@ -41,7 +42,7 @@ def recognise(source: Source, place: Place) -> str:
 
 
 def _parse(source: Source) -> anydoc.Document:
-    data = source.data()
+    data = adjusted(source)
     try:
         by_ending = anydoc.format_from_extension(source.ending)
         return anydoc.to_document(data, anydoc.format_from_bytes(data) or by_ending)
