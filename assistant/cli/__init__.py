@@ -28,6 +28,7 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     gc.set_threshold(50_000)  # Imports make many objects and no garbage.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads slow the start.
     lazy_sdks.install()
     with suppress(KeyboardInterrupt):
         from assistant.cli.app import run

@@ -36,7 +36,7 @@ app = typer.Typer(rich_markup_mode=None)
 
 
 @app.callback(invoke_without_command=True)
-def conversations(context: typer.Context) -> None:
+def conversations(context: typer.Context, as_json: AsJson = False) -> None:
     """List, read, export and delete saved conversations.
 
     \b
@@ -45,7 +45,7 @@ def conversations(context: typer.Context) -> None:
       ibid conversations export lease -o lease.html
     """
     if context.invoked_subcommand is None:
-        list_conversations()
+        list_conversations(as_json)
 
 
 @app.command("list")
