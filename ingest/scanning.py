@@ -15,11 +15,9 @@ from typing import NamedTuple
 from ingest import exclusions
 from ingest.errors import IbidError
 from ingest.folders import data_folder
+from ingest.ignoring import IGNORE_FILES, IgnoreFile, ignore_files_above, ignore_files_in
 from ingest.patterns import Patterns
 from ingest.reports import Problem
-
-IGNORE_FILES = (".gitignore", ".ibidignore")
-"""The later one has the last word."""
 
 
 @dataclass(slots=True)
@@ -52,17 +50,10 @@ def scan(root: Path, include: Sequence[str] = (), exclude: Sequence[str] = ()) -
     raise IbidError(f"{_printable(str(root))} is neither a file nor a folder.")
 
 
-class _IgnoreFile(NamedTuple):
-    name: str
-    start: int
-    """Where, in a path relative to the root, the path relative to this file begins."""
-    patterns: Patterns
-
-
 class _Folder(NamedTuple):
     path: str
     relative: str
-    ignore_files: tuple[_IgnoreFile, ...]
+    ignore_files: tuple[IgnoreFile, ...]
     """The nearest first."""
     included: bool
 
@@ -77,7 +68,8 @@ class _Walk:
         include = _from_root(include, root)
         self._named = {part.lower() for pattern in include for part in pattern.split("/")}
         self._named_globs = [part for part in self._named if _names_by_glob(part)]
-        top = self._ignore_files(_Folder(str(root), "", (), False)) if include else ()
+        self._inherited = ignore_files_above(root)
+        top = ignore_files_in(root) + self._inherited if include else ()
         self._include = Patterns(include, any_case=True)
         self._confined = not all(self._only_adds(pattern, top) for pattern in include)
 
@@ -92,7 +84,7 @@ class _Walk:
         return self._found
 
     def run(self) -> Scan:
-        pending = self._list(_Folder(str(self._root), "", (), not self._confined))
+        pending = self._list(_Folder(str(self._root), "", self._inherited, not self._confined))
         while pending:
             folder = pending.pop()
             try:
@@ -110,7 +102,9 @@ class _Walk:
             self._skip(folder.path, exclusions.DEPENDENCIES)
             return []
         if any(file in entries for file in IGNORE_FILES):
-            folder = folder._replace(ignore_files=self._ignore_files(folder))
+            folder = folder._replace(
+                ignore_files=ignore_files_in(Path(folder.path)) + folder.ignore_files
+            )
         below = []
         for name in sorted(entries):
             entry = entries[name]
@@ -148,7 +142,7 @@ class _Walk:
         if name.startswith("."):
             return exclusions.HIDDEN
         for file in folder.ignore_files:
-            pattern = file.patterns.last_match(folder.relative[file.start :], name, is_folder)
+            pattern = file.last_match(folder.path, name, is_folder)
             if pattern is None:
                 continue
             if pattern.startswith("!") or pattern.strip("/").lower() in self._named - {"*", "**"}:
@@ -173,30 +167,18 @@ class _Walk:
         name = name.lower()
         return name in self._named or any(fnmatchcase(name, glob) for glob in self._named_globs)
 
-    def _only_adds(self, pattern: str, ignore_files: tuple[_IgnoreFile, ...]) -> bool:
+    def _only_adds(self, pattern: str, ignore_files: tuple[IgnoreFile, ...]) -> bool:
         """Whether an --include pattern names something that is left out by default."""
-        folder = ""
+        path = self._root
         for name in pattern.strip("/").split("/"):
+            path /= name
             if name.startswith(".") or exclusions.why_not_file(name):
                 return True
-            if exclusions.why_not_folder(name) or (self._root / folder / name).is_symlink():
+            if exclusions.why_not_folder(name) or path.is_symlink():
                 return True
-            if any(file.patterns.match(folder, name, True) for file in ignore_files):
+            if any(file.ignores(path) for file in ignore_files):
                 return True
-            folder += f"{name}/"
         return False
-
-    def _ignore_files(self, folder: _Folder) -> tuple[_IgnoreFile, ...]:
-        """Raises OSError if one cannot be read: going on could index what it keeps out."""
-        from ingest.readers.decoding import decode
-
-        files = folder.ignore_files
-        for name in IGNORE_FILES:
-            path = Path(folder.path, name)
-            if path.is_file():
-                patterns = Patterns(decode(path.read_bytes(), or_else="utf-8").split("\n"))
-                files = (_IgnoreFile(name, len(folder.relative), patterns), *files)
-        return files
 
     def _add(self, path: str, status: os.stat_result) -> None:
         if path.isascii() or _printable(path) == path:

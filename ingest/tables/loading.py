@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, zip_longest
+from itertools import groupby, pairwise, zip_longest
 
 from ingest.document import Section
 from ingest.limits import MAX_COLUMNS
@@ -82,13 +82,19 @@ def _load(
 
 
 def _rows(section: Section) -> tuple[list[int], list[list[str]]]:
-    """Numbers and cells, without empty rows and repeats of the header."""
+    """Numbers and cells, without empty rows and what a printed report repeats on each page."""
     assert section.place.rows
     lines = section.text[len(section.header) :].split("\n")
     skipped = {"", *section.header.split("\n")}
+    if (top := section.header.partition("\n")[0]) and top in lines:
+        skipped |= {a for a, b in pairwise(lines) if b == top and _is_caption(a, top)}
     first = section.place.rows[0]
     numbers = [number for number, line in enumerate(lines, first) if line not in skipped]
     return numbers, [parse_row(line) for line in lines if line not in skipped]
+
+
+def _is_caption(line: str, header: str) -> bool:
+    return len(parse_row(line)) == 1 < len(parse_row(header))
 
 
 def _columns(rows: list[list[str]]) -> list[tuple[str, ...]]:

@@ -35,6 +35,8 @@ def run_query(sql: str, tables: list[Stored]) -> tuple[Result, set[tuple[str, st
         add_functions(database, complaints)
 
         def authorize(action: int, table: str | None, item: str | None, *where: str | None) -> int:
+            if (view := where[-1]) in names:
+                used.add((str(view), ""))  # A count reads none of its columns.
             if action == sqlite3.SQLITE_READ:
                 if table in names:
                     used.add((str(table), item or ""))

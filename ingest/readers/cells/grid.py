@@ -100,10 +100,18 @@ def _find_header(sample: list[_Row]) -> tuple[int, int]:
     if any(kind in _FIGURES and kinds.get(n) == kind for n, kind in enumerate(first.kinds)):
         return (above.at if has_labels_above else first.at), first.at
     under = next((row for row in sample if row.at == first.at + 1), None)
-    if under and are_units(under.cells) and _FIGURES.intersection(kinds.values()):
+    if under and _continues_header(first, under, [row for row in sample if row.at > under.at]):
         return first.at, under.at + 1
     groups_columns = has_labels_above and "" in above.cells
     return (above.at if groups_columns else first.at), first.at + 1
+
+
+def _continues_header(first: _Row, under: _Row, body: list[_Row]) -> bool:
+    """Whether a second row gives the units, or names the columns that the first row groups."""
+    figures = [n for n, kind in _column_kinds(body).items() if kind in _FIGURES]
+    has_gaps = any(first.cells[n : n + 1] in ([], [""]) for n in figures)
+    names_all = len(figures) > 1 and all(under.kinds[n : n + 1] == ["text"] for n in figures)
+    return bool(figures) and (are_units(under.cells) or (has_gaps and names_all))
 
 
 def _is_preamble(row: _Row, below: _Row, sample: list[_Row]) -> bool:

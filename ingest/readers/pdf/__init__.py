@@ -39,7 +39,9 @@ def read(source: Source) -> Document:
         for index, notes in annotations(source, annotated):
             texts[index - indexes.start] += f"\n\n{notes}"
     sections = [
-        Section(_AFTER_RAISED_TEXT.sub("", text.strip() + "\n"), Place(page=index + 1, headings=above))
+        Section(
+            _AFTER_RAISED_TEXT.sub("", text.strip() + "\n"), Place(page=index + 1, headings=above)
+        )
         for index, text, above in zip(indexes, texts, headings, strict=True)
     ]
     scans = [Place(page=page.index + 1) for page in pages if page.scanned]

@@ -45,7 +45,9 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
         geometry = Geometry(layer, text.split("\r\n"))
         _, bottom, _, top = page.get_bbox()
         scanned = len(text.strip()) <= STAMP_CHARACTERS and _is_scan(page, text)
-        return Page(index, in_rows(geometry), margin_lines(geometry, bottom, top), scanned, annotated)
+        return Page(
+            index, in_rows(geometry), margin_lines(geometry, bottom, top), scanned, annotated
+        )
 
 
 def _is_garbled(text: str) -> bool:
