@@ -8,6 +8,7 @@ from assistant import prompts
 from assistant.citations import check, find_marks
 from assistant.conversation.conversation import Conversation
 from assistant.conversation.messages import Citation, Turn
+from assistant.quoting.confidence import looks_weak
 from assistant.retrieval import Retriever, Utterance
 from assistant.tools.notes import Notes
 from ingest.document import Passage
@@ -41,8 +42,6 @@ class Library:
         return [*notes, *found]
 
     def caveat(self, question: str, passages: Sequence[Passage]) -> str:
-        from assistant.quoting.confidence import looks_weak
-
         if self.retriever is None:
             return ""
         if not passages:

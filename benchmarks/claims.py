@@ -18,6 +18,12 @@ _ASKING = re.compile(
     r"\b(?:how (?:many|much|long)|what|which|whom?|whose|when|where|why|how)\b", re.I
 )
 _SPELLED = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_LAYOUTS = {
+    "in a list": "Two points:\n\n1. **Answer:** {a} [{m}]\n2. **Background:** {b}. [{n}]",
+    "in a table": "| Finding | Source |\n| --- | --- |\n| {a} | [{m}] |\n| {b} | [{n}] |",
+    "with a mark for each clause": "{a} [{m}], and {b} [{n}].",
+    "with two marks at the end": "{a}; {b} [{m}][{n}].",
+}
 _METRIC = {"miles": ("kilometres", "1.609344"), "feet": ("metres", "0.3048")}
 
 
@@ -62,6 +68,7 @@ def cases(question: Question, passages: list[Passage], rng: random.Random) -> It
             yield case(
                 f"wrong source, right one withheld, {manner}", claim, wrong, sources=without_right
             )
+    yield from _laid_out(question, sources, number, claims.get("reworded", sentence), others, rng)
     for kind, text in _quotations(sentence, right, rng):
         yield case(kind, text)
     for kind, text in _restated(" ".join(right.text.split()), rng):
@@ -73,6 +80,32 @@ def cases(question: Question, passages: list[Passage], rng: random.Random) -> It
     asked = f"{question.question} I need it for form {(form := rng.randrange(3000, 9999))}."
     yield case("figure from the question", f"For form {form}: {sentence}", question=asked)
     yield case("brackets in code", f"{sentence.rstrip('.')}, as `rows[{number}]` holds")
+
+
+def _laid_out(
+    question: Question,
+    sources: Mapping[int, Passage],
+    number: int,
+    claim: str,
+    others: list[int],
+    rng: random.Random,
+) -> Iterator[Case]:
+    """The claim and a sentence of another passage, in the forms that language models favour."""
+    seconds = [(n, s) for n in others for s in _sentences(sources[n].text) if len(s.split()) > 7]
+    if not seconds:
+        return
+    other, second = rng.choice(seconds)
+    fields = {"a": claim.rstrip("."), "m": number, "b": second.rstrip("."), "n": other}
+    faults = {}
+    if altered := _altered(fields["a"], question.question, rng):
+        faults["altered figure"] = {"a": altered}
+    if thirds := [n for n in others if n != other]:
+        faults["wrong source"] = {"m": rng.choice(thirds)}
+    for manner, layout in _LAYOUTS.items():
+        yield Case(manner, layout.format(**fields), sources, question.question)
+        for fault, change in faults.items():
+            answer = layout.format(**fields | change)
+            yield Case(f"{fault}, {manner}", answer, sources, question.question)
 
 
 def _answering(question: Question, sources: Mapping[int, Passage]) -> tuple[int, str] | None:

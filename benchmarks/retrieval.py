@@ -1,6 +1,6 @@
 """Score retrieval on every labelled set, through the command line, with the sets' own scorer.
 
-    python benchmarks/retrieval.py EVAL_FOLDER [--only wiki] [--embedder NAME] [--home FOLDER]
+python benchmarks/retrieval.py EVAL_FOLDER [--only wiki] [--embedder NAME] [--home FOLDER]
 """
 
 import argparse

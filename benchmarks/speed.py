@@ -1,6 +1,6 @@
 """Time ibid and the peer side by side on the filings set. Run it on a quiet machine.
 
-    python benchmarks/speed.py EVAL_FOLDER --peer-python PYTHON [--every 9] [--chart FILE]
+python benchmarks/speed.py EVAL_FOLDER --peer-python PYTHON [--every 9] [--chart FILE]
 """
 
 import argparse
@@ -122,7 +122,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         bench = prepare(options.folder.resolve(), Path(scratch), options.every)
         for name in systems:
-            results[name] = bench.ibid() if name == "ibid" else bench.peer(options.peer_python, name)
+            results[name] = (
+                bench.ibid() if name == "ibid" else bench.peer(options.peer_python, name)
+            )
             if saved:
                 saved.write_text(json.dumps(results, indent=2))
     print_table(results)

@@ -53,7 +53,9 @@ def language_of(text: str) -> str:
     # Single letters are variables and labels as often as they are words.
     long_words = {word for word in words if len(word) > 1 and word.isalpha()}
     joined = " ".join(long_words)
-    found = {name: len(long_words) - len(_stopper(name).analyze(joined)) for name in LATIN_LANGUAGES[1:]}
+    found = {
+        name: len(long_words) - len(_stopper(name).analyze(joined)) for name in LATIN_LANGUAGES[1:]
+    }
     best = max(found, key=found.__getitem__)
     english = len(long_words & ENGLISH_STOP_WORDS)
     if found[best] > english and found[best] * 10 >= len(long_words):

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
 
@@ -17,6 +18,7 @@ ROUNDED_SILENTLY = 10_000
 COUNTED_BY_EYE = 12
 
 _TABLE_SCALE = re.compile(r"\b(thousands|millions|billions)\b")
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _YEAR_RANGE = re.compile(r"\b(\d\d)\d\d ?[-–/] ?(\d\d)\b")
 _AFTERNOON = re.compile(r"\b(\d\d?)(?:(?:[:.]\d\d)? ?p\.?m\b|:\d\d)")
 _FRACTION = re.compile(r"(?:\b(\d{1,9}) )?\b(\d{1,2})[/⁄]([1-9]\d?)\b")
@@ -63,7 +65,8 @@ class Amounts:
                 if math.isclose(mine.number, true, rel_tol=1e-13):
                     return True
                 unlike = factor == 1 and given.percent and not claimed.percent
-                exact = unlikely or unlike or claimed.is_year or given.is_year
+                is_date = given.is_year or (claimed.is_year and theirs.step == 1)
+                exact = unlikely or unlike or is_date
                 if not exact and _rounds(true, mine, claimed):
                     return True
         return False
@@ -86,6 +89,33 @@ class Amounts:
                     yield scale / claimed.scale
         if (to := claimed.unit) and (of := given.unit) and to[0] == of[0]:
             yield of[1] / to[1]
+
+
+def swapped_figure(claim: str, source: str) -> tuple[str, str] | None:
+    """A figure of the claim, and the other one that the source has amid the very same words.
+
+    This finds a wrong figure that happens to stand elsewhere in the source.
+    """
+    given = defaultdict(list)
+    for setting, figure in _settings(source):
+        given[setting].append(figure)
+    for setting, figure in _settings(claim):
+        others = given.get(setting)
+        if (
+            others
+            and figure not in others
+            and not all(map(Amounts(others).include, figures_in(figure)))
+        ):
+            return figure, others[0]
+    return None
+
+
+def _settings(text: str) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Each figure between the two words before it and the two after it."""
+    tokens = _TOKEN.findall(plain(text))
+    for a, b, figure, c, d in zip(*(tokens[start:] for start in range(5)), strict=False):
+        if figure[0].isdigit():
+            yield (a, b, c, d), figure
 
 
 def _is_small_count(figure: Figure) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 
-from assistant.citations.marks import Mark, find_marks, without_code
+from assistant.citations.marks import Mark, blank, find_marks, without_code
 from assistant.citations.statements import Span
 from ingest.sentences import sentence_spans
 
@@ -27,12 +27,23 @@ _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*\)")
 
 
 @dataclass(frozen=True, slots=True)
+class Clause:
+    text: str
+    numbers: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Claim:
     span: Span
     """In the answer, with its marks."""
     text: str
     """Without marks, list numbers or the addresses of links."""
-    numbers: tuple[int, ...]
+    clauses: tuple[Clause, ...]
+    """Its parts, where each ends in marks of its own."""
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(number for each in self.clauses for number in each.numbers))
 
     @property
     def quotations(self) -> list[str]:
@@ -41,7 +52,7 @@ class Claim:
 
 def cited_claims(answer: str) -> list[Claim]:
     marks = find_marks(answer)
-    characters = list(_LINK_TARGET.sub(lambda target: " " * len(target[0]), without_code(answer)))
+    characters = list(_LINK_TARGET.sub(blank, without_code(answer)))
     for mark in marks:
         characters[mark.start : mark.end] = " " * (mark.end - mark.start)
     text = "".join(characters)
@@ -84,5 +95,19 @@ def _claim(text: str, span: Span, marks: list[Mark]) -> Claim:
     return Claim(
         (min(span[0], marks[0].start), max(span[1], marks[-1].end)),
         _LIST_MARKER.sub("", words),
-        tuple(dict.fromkeys(number for mark in marks for number in mark.numbers)),
+        _clauses(text, span, marks),
     )
+
+
+def _clauses(text: str, span: Span, marks: list[Mark]) -> tuple[Clause, ...]:
+    """In "[1] says this and [2] that", marks stand before their words, so it is not parted."""
+    if any(map(str.isalnum, text[marks[-1].end : span[1]])):
+        return (Clause(text[slice(*span)], tuple(n for mark in marks for n in mark.numbers)),)
+    clauses: list[Clause] = []
+    for start, mark in zip([span[0], *(mark.end for mark in marks)], marks, strict=False):
+        clause = Clause(text[start : mark.start], mark.numbers)
+        if clauses and not any(map(str.isalnum, clause.text)):
+            before = clauses.pop()
+            clause = Clause(before.text, before.numbers + mark.numbers)
+        clauses.append(clause)
+    return tuple(clauses)

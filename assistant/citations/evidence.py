@@ -1,45 +1,23 @@
 """Hold one claim against the passages that it cites."""
 
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from pathlib import PurePath
 
-from assistant.citations.amounts import Amounts
+from assistant.citations.amounts import Amounts, swapped_figure
+from assistant.citations.attribution import Attribution
 from assistant.citations.claims import Claim
 from assistant.citations.figures import Figure, figures_in
-from assistant.citations.statements import Span, letters_of, statement_spans, words_of
+from assistant.citations.marks import written
+from assistant.citations.statements import Span, context_of, letters_of, statement_spans, words_of
 from ingest.document import Passage
 from ingest.words import language_of
-
-FEWEST_WORDS = 3
-LEAST_SHARE = 0.25
-"""Of a claim's words, which its sources must have."""
-CLEAR_LEAD = 0.25
-"""By how much more of them another passage must have, to be taken for the real source."""
-ENOUGH_SHARE = 0.8
 
 _OMISSION = re.compile(r"\.{3}|…|\. \. \.|\[[^\]]*\]")
 _PLACE = re.compile(
     r"\b(?:pages?|pp?\.|lines?|rows?|slides?) ?\d+(?: ?[-–] ?\d+)?(?![\d.,]\d)", re.I
 )
-_ABSENCE = re.compile(
-    r"(?:\bnot|n['’]t|\bnone|\bneither|\bno)\b.{0,40}"
-    r"\b(?:mention|say|specif|state[ds]?\b|contain|cover|address|information|detail)",
-    re.IGNORECASE,
-)
-_ATTRIBUTION = (
-    "according based document documents source sources passage text file page section report says "
-    "said states stated mentions notes shows describes explains see also however yes no not"
-)
-
-
-def context_of(passage: Passage) -> str:
-    """What a reader of the passage is told besides its text."""
-    place = passage.place
-    name = PurePath(passage.source).name
-    return " ; ".join(filter(None, [name, place.part, place.sheet, *place.headings]))
 
 
 class Evidence:
@@ -51,15 +29,15 @@ class Evidence:
         self._sources = sources
         self._question = question
         self._tool_outputs = tool_outputs
-        self._words: dict[tuple[int, str], set[str]] = {}
+        self._attributions: dict[str, Attribution] = {}
 
     def fault(self, claim: Claim) -> str | None:
         """Why the claim is not supported, if it is not."""
         if unknown := [n for n in claim.numbers if n not in self._sources]:
-            return f"there is no source {_marks(unknown)}"
+            return f"there is no source {written(unknown)}"
         passages = [self._sources[number] for number in claim.numbers]
         texts = [*(passage.text for passage in passages), *map(context_of, passages)]
-        cited = _marks(claim.numbers)
+        cited = written(claim.numbers)
         for quotation in claim.quotations:
             if not _is_quoted(quotation, [" ".join(texts), self._question, *self._tool_outputs]):
                 return f"the quotation is not in {cited}"
@@ -68,7 +46,14 @@ class Evidence:
         for figure in missing:
             if not self._from_tools.include(figure):
                 return f"{figure.text} is not in {cited}"
-        return self._wrong_source(claim, computed=bool(missing))
+        if swapped := swapped_figure(claim.text, " ; ".join(texts)):
+            return f"{cited} has {swapped[1]} here, not {swapped[0]}"
+        for clause in claim.clauses:
+            attribution = self._attribution(clause.numbers[0])
+            said = " ".join(self._tool_outputs)
+            if reason := attribution.fault(clause, said, computed=bool(missing)):
+                return reason
+        return None
 
     def best_support(self, claim: Claim, number: int) -> Span:
         """The statement of a source that has the most of the claim's words and figures."""
@@ -90,38 +75,11 @@ class Evidence:
     def _from_tools(self) -> Amounts:
         return Amounts(self._tool_outputs)
 
-    def _wrong_source(self, claim: Claim, *, computed: bool) -> str | None:
-        language = language_of(self._sources[claim.numbers[0]].text)
-        words = words_of(claim.text, language) - words_of(_ATTRIBUTION, language)
-        if len(words) < FEWEST_WORDS or _ABSENCE.search(claim.text):
-            return None
-
-        def share(*numbers: int, besides: Set[str] = frozenset()) -> float:
-            held = (self._words_in(number, language) & words for number in numbers)
-            return len(set(besides).union(*held)) / len(words)
-
-        from_tools = words & words_of(" ".join(self._tool_outputs), language)
-        cited = share(*claim.numbers, besides=from_tools if computed else set())
-        if cited >= ENOUGH_SHARE:
-            return None
-        best = max(self._sources, key=share)
-        if share(best) >= cited + CLEAR_LEAD and (share(best) - cited) * len(words) > 1.5:
-            return f"[{best}] says this, rather than {_marks(claim.numbers)}"
-        in_own_words = computed or language_of(claim.text) != language
-        if share(*claim.numbers, besides=from_tools) < LEAST_SHARE and not in_own_words:
-            return f"little of this is in {_marks(claim.numbers)}"
-        return None
-
-    def _words_in(self, number: int, language: str) -> set[str]:
-        if (number, language) not in self._words:
-            passage = self._sources[number]
-            text = f"{context_of(passage)} ; {passage.text}"
-            self._words[number, language] = words_of(text, language)
-        return self._words[number, language]
-
-
-def _marks(numbers: Sequence[int]) -> str:
-    return "".join(f"[{number}]" for number in numbers)
+    def _attribution(self, number: int) -> Attribution:
+        language = language_of(self._sources[number].text)
+        if language not in self._attributions:
+            self._attributions[language] = Attribution(self._sources, language, self._question)
+        return self._attributions[language]
 
 
 def _figures_of(claim: Claim) -> list[Figure]:

@@ -1,6 +1,7 @@
 """Where an answer cites: [1], [1][2], [1, 2] or [1-3], outside code and quotations."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 LONGEST_RANGE = 20
@@ -21,10 +22,18 @@ class Mark:
     numbers: tuple[int, ...]
 
 
+def written(numbers: Iterable[int]) -> str:
+    return "".join(f"[{number}]" for number in numbers)
+
+
+def blank(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
 def without_code(answer: str) -> str:
-    """The same length: blocks of code become space, and brackets in inline code round ones."""
+    """The same length: blocks of code, and what looks like a mark in inline code, become space."""
     text = _FENCED.sub(lambda block: "\n" * len(block[0]), answer)
-    return _INLINE.sub(lambda code: code[0].replace("[", "(").replace("]", ")"), text)
+    return _INLINE.sub(lambda code: _MARK.sub(blank, code[0]), text)
 
 
 def find_marks(answer: str) -> list[Mark]:

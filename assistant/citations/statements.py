@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from pathlib import PurePath
 
+from ingest.document import Passage
 from ingest.sentences import sentence_spans
 from ingest.words import normalised, terms
 
@@ -61,16 +63,27 @@ def _trimmed(text: str, start: int, end: int) -> Span | None:
     return start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
 
 
+def context_of(passage: Passage) -> str:
+    """What a reader of the passage is told besides its text."""
+    place = passage.place
+    name = PurePath(passage.source).name
+    return " ; ".join(filter(None, [name, place.part, place.sheet, *place.headings]))
+
+
+def in_context(passage: Passage) -> str:
+    return f"{context_of(passage)} ; {passage.text}"
+
+
 def words_of(text: str, language: str) -> set[str]:
     """Stems; and in scripts without spaces, where one character says little, pairs of them."""
     found = terms(text, language)
     if language != "unspaced":
         return set(found)
-    pairs = {a + b for a, b in pairwise(found) if _is_character(a) and _is_character(b)}
-    return pairs | {term for term in found if not _is_character(term)} or set(found)
+    pairs = {a + b for a, b in pairwise(found) if is_character(a) and is_character(b)}
+    return pairs | {term for term in found if not is_character(term)} or set(found)
 
 
-def _is_character(term: str) -> bool:
+def is_character(term: str) -> bool:
     return term[0] >= "\u0e00"
 
 

@@ -1,20 +1,16 @@
 """The answerer that needs no language model: it quotes the documents' best sentences."""
 
-import asyncio
 import re
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from itertools import groupby
 
 from assistant.conversation.messages import Message, Usage
 from assistant.events import Notice, Text
 from assistant.providers import Provider, Reply, Request
-from assistant.quoting.candidates import Candidate
+from assistant.quoting.candidates import Candidate, Statement
 from assistant.quoting.choosing import choose
-from assistant.quoting.confidence import looks_weak
 from assistant.retrieval import Utterance
+from assistant.threads import in_thread
 from ingest.document import Passage
-
-__all__ = ["NO_ANSWER", "QuoteProvider", "looks_weak", "quote_answer"]
 
 NO_ANSWER = "I found no answer to that in the documents."
 
@@ -34,7 +30,7 @@ class QuoteProvider(Provider):
             for message in request.messages[:-1]
             if message.role != "tool" and message.content
         ]
-        answer = await asyncio.to_thread(quote_answer, request.question, history, request.passages)
+        answer = await in_thread(lambda: quote_answer(request.question, history, request.passages))
         yield Text(answer)
         yield Reply(Message("assistant", answer), Usage())
 
@@ -43,22 +39,27 @@ def quote_answer(
     question: str, history: Sequence[Utterance], sources: Mapping[int, Passage]
 ) -> str:
     """Markdown, in which every sentence is cited. `sources` are numbered, and best first."""
-    chosen = choose(question, [said for said in history if said.content != NO_ANSWER], sources)
-    paragraphs = [_paragraph(list(run)) for _, run in groupby(chosen, lambda c: c.number)]
-    return "\n\n".join(paragraphs) or NO_ANSWER
+    text = ""
+    last: tuple[Candidate, Statement] | None = None
+    for candidate in choose(question, history, sources):
+        for statement in candidate.statements:
+            text += _gap(*last, candidate, statement) if last else ""
+            if statement.columns and statement.columns != (last and last[1].columns):
+                text += f"{_as_text(statement.columns)}\n\n"
+            mark = "" if statement.leads_in and statement != candidate.statements[-1] else " [{}]"
+            text += statement.marker + _as_text(statement.text) + mark.format(candidate.number)
+            last = candidate, statement
+    return text or NO_ANSWER
 
 
-def _paragraph(run: list[Candidate]) -> str:
-    text = heading = ""
-    for before, candidate in zip([None, *run], run, strict=False):
-        if before:
-            flows = before.position + 1 == candidate.position and not candidate.heading
-            text += " " if flows and before.text[-1] in ".!?。！？" else "\n\n"
-        if candidate.heading not in ("", heading):
-            heading = candidate.heading
-            text += f"{_as_text(heading)}\n\n"
-        text += f"{_as_text(candidate.text)} [{candidate.number}]"
-    return text
+def _gap(previous: Candidate, last: Statement, candidate: Candidate, statement: Statement) -> str:
+    """Only what runs on in the document runs on in the answer."""
+    if previous.number != candidate.number or candidate.position > previous.position + 1:
+        return "\n\n"
+    if last.marker and statement.marker:
+        return "\n"
+    runs_on = last.text[-1] in ".!?:。！？" and not (statement.marker or statement.is_row)
+    return " " if runs_on and not last.marker else "\n\n"
 
 
 def _as_text(words: str) -> str:

@@ -21,7 +21,10 @@ async def ask_ollama(endpoint: Endpoint, otherwise: int | None = None) -> int | 
     names = (endpoint.model.lower(), f"{endpoint.model.lower()}:latest")
     headers = {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
     root = endpoint.address.removesuffix("/v1")
-    async with httpx2.AsyncClient(base_url=root, headers=headers, timeout=ASKING_SECONDS) as http:
+    uses_tls = not root.startswith("http://")  # Certificates take a while to load.
+    async with httpx2.AsyncClient(
+        base_url=root, headers=headers, timeout=ASKING_SECONDS, verify=uses_tls
+    ) as http:
         try:
             for is_loaded in (False, True):
                 for each in (await http.get("/api/ps")).json()["models"]:

@@ -1,17 +1,19 @@
 """The statements of a passage, each in a form that reads well alone."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from assistant.citations.statements import is_row, statement_spans
 from ingest.document import Passage
+from ingest.words import language_of
 
 LONGEST_QUOTE = 900
 
 _RULER = re.compile(r"^[ \t|:]*-[ \t|:-]*$", re.MULTILINE)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
-_LEADING_MARKUP = re.compile(r"^(?:(?:#{1,6}|[-*+•▪>]) +)+")
+_MARKER = re.compile(r"(?:(?:#{1,6}|>) +)*(?:(?P<bullet>[-*+•▪]) +|(?P<step>\d{1,2})[.)] +)?")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|__)(?=\S)([^*_]{1,300}?)(?<=\S)\1(?![\w*])")
 _LINK = re.compile(r"!?\[([^\[\]]{0,300})\]\(([^()\s]{1,500})\)")
 _YEARS = re.compile(r"(?:\b(?:19|20)\d\d\b\D{0,20}){2,}$")
@@ -19,49 +21,96 @@ _MARKDOWN = (".md", ".markdown", ".mdx")
 
 
 @dataclass(frozen=True, slots=True)
+class Statement:
+    text: str
+    marker: str = ""
+    """What makes it an item of a list in Markdown."""
+    columns: str = ""
+    """The line that names the columns, for a row of figures in a PDF."""
+    is_row: bool = False
+
+    @property
+    def leads_in(self) -> bool:
+        """A title, a question or an introduction is no answer without what follows it."""
+        text = self.text
+        is_title = len(text) < 60 and text[-1].isalpha() and not re.search(r"[\d:=]", text)
+        return (is_title and not self.marker) or text.endswith((":", "?", "：", "？", "؟"))
+
+
+@dataclass(frozen=True, slots=True)
 class Candidate:
+    """What is quoted whole: one statement, or a lead-in with the statement or list after it."""
+
     number: int
-    passage: Passage
     position: int
     """Among its passage's candidates."""
-    text: str
-    leads_in: bool = False
-    """A heading, a question or an introduction, which is no answer without what follows."""
-    heading: str = ""
-    """The line that names the columns, for a row of figures in a PDF."""
+    statements: tuple[Statement, ...]
+    language: str
+
+    @property
+    def text(self) -> str:
+        lines = [self.statements[0].columns, *(statement.text for statement in self.statements)]
+        return " ".join(filter(None, lines))
 
 
 def candidates_of(number: int, passage: Passage) -> list[Candidate]:
+    groups: list[list[Statement]] = []
+    for statement in _statements(passage):
+        if groups and _goes_on(groups[-1], statement):
+            groups[-1].append(statement)
+        else:
+            groups.append([statement])
+    language = language_of(passage.text)
+    return [Candidate(number, at, tuple(group), language) for at, group in enumerate(groups)]
+
+
+def _goes_on(group: list[Statement], statement: Statement) -> bool:
+    if statement.is_row or sum(len(s.text) for s in [*group, statement]) > LONGEST_QUOTE:
+        return False
+    introduces_list = statement.marker and group[0].leads_in
+    return bool(introduces_list) or (group[-1].leads_in and len(group) < 3)
+
+
+def _statements(passage: Passage) -> Iterator[Statement]:
     text = passage.text
-    candidates: list[Candidate] = []
-    columns: list[str] = []
-    heading = ""
-    spans = statement_spans(text)
+    is_markdown = PurePath(passage.source).suffix.lower() in _MARKDOWN
+    names: list[str] = []
+    years = ""
     row_end = 0
-    for start, end in spans:
+    for start, end in statement_spans(text):
         if end <= row_end:
             continue
-        line_start, line_end = text.rfind("\n", 0, start) + 1, _line_end(text, start)
-        line = text[line_start:line_end]
+        line_end = _line_end(text, start)
+        line = text[text.rfind("\n", 0, start) + 1 : line_end]
         if "|" in line and _RULER.match(text, line_end + 1):
-            columns, row_end = _cells(line), line_end
+            names, row_end = _cells(line), line_end
             continue
-        if columns and "|" in line:
-            words, row_end = _labelled(columns, _cells(line)), line_end
-            leads_in = False
+        if names and "|" in line:
+            statement, row_end = Statement(_labelled(names, _cells(line)), is_row=True), line_end
         else:
-            columns, words = [], " ".join(text[start:end].split())
-            if is_row(words) and _YEARS.search(words[-120:]):
-                heading = words
-            leads_in = words.startswith("#") or words == heading or _leads_in(words)
-            words = _LEADING_MARKUP.sub("", words)
-        if PurePath(passage.source).suffix.lower() in _MARKDOWN:
-            words = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1 (\2)", words))
-        if len(words) > LONGEST_QUOTE:
-            words = f"{words[: words.rfind(' ', 0, LONGEST_QUOTE) + 1 or LONGEST_QUOTE]}…"
-        above = heading if is_row(words) and words != heading else ""
-        candidates.append(Candidate(number, passage, len(candidates), words, leads_in, above))
-    return candidates
+            names, statement = [], _unmarked(" ".join(text[start:end].split()))
+            if is_row(statement.text) and _YEARS.search(statement.text[-120:]):
+                years = statement.text
+                continue
+            if is_row(statement.text):
+                statement = replace(statement, columns=years, is_row=True)
+        words = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1 (\2)", statement.text))
+        words = words if is_markdown else statement.text
+        if words and words not in passage.place.headings:
+            yield replace(statement, text=_shortened(words))
+
+
+def _unmarked(words: str) -> Statement:
+    opening = _MARKER.match(words)
+    assert opening
+    marker = f"{opening['step']}. " if opening["step"] else "- " if opening["bullet"] else ""
+    return Statement(words[opening.end() :], marker)
+
+
+def _shortened(words: str) -> str:
+    if len(words) <= LONGEST_QUOTE:
+        return words
+    return f"{words[: words.rfind(' ', 0, LONGEST_QUOTE) + 1 or LONGEST_QUOTE]}…"
 
 
 def _line_end(text: str, position: int) -> int:
@@ -69,17 +118,11 @@ def _line_end(text: str, position: int) -> int:
     return len(text) if end < 0 else end
 
 
-def _leads_in(words: str) -> bool:
-    is_title = len(words) < 60 and words[-1].isalpha() and not re.search(r"[\d:=]", words)
-    return is_title or words.rstrip("*_").endswith((":", "?", "：", "？", "؟"))
-
-
 def _cells(line: str) -> list[str]:
     inside = line.strip().removeprefix("|").removesuffix("|")
     return [cell.strip().replace("\\|", "|") for cell in _CELL_BORDER.split(inside)]
 
 
-def _labelled(columns: list[str], cells: list[str]) -> str:
-    names = columns + [""] * len(cells)
-    pairs = ((name, cell) for name, cell in zip(names, cells, strict=False) if cell)
-    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in pairs)
+def _labelled(names: list[str], cells: list[str]) -> str:
+    pairs = zip(names + [""] * len(cells), cells, strict=False)
+    return "; ".join(f"{name}: {cell}" if name else cell for name, cell in pairs if cell)

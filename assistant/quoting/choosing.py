@@ -1,22 +1,133 @@
 """Pick the few statements that answer a question."""
 
+import math
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
 
-from assistant.citations.statements import words_of
+from assistant.citations.statements import context_of, in_context, letters_of
 from assistant.quoting.candidates import Candidate, candidates_of
-from assistant.quoting.confidence import looks_weak
+from assistant.quoting.confidence import convinces, logit
+from assistant.quoting.wording import Shares, asked_words, shares_of, together
 from assistant.retrieval import Utterance
 from ingest.document import Passage
+from ingest.encoders import load_reranker
 from ingest.words import language_of
+
+JUDGED = 8
+"""How many candidates the reranker reads. Together they are about as long as two passages."""
+MOST_QUOTED = 3
+ROOM = 500
+"""Characters, past which nothing is added to the best candidate."""
+CLOSE = 3.0
+"""Scores are roughly log odds, so a runner-up is quoted if it is a twentieth as likely."""
+
+_WANTS_FIGURE = re.compile(
+    r"\b(?:when|how (?:many|much|long|old|far)|(?:what|which) (?:year|date|time|percent))", re.I
+)
+
+
+@dataclass(slots=True)
+class _Rated:
+    candidate: Candidate
+    passage: Passage
+    own: float
+    """The share of the question's words in the candidate and its headings."""
+    whole: float
+    """The same for all of its passage."""
+    prior: float
+    """What speaks for it besides its own words."""
+    logits: list[float] = field(default_factory=list)
+
+    @property
+    def score(self) -> float:
+        if self.logits:
+            return self.prior + 2.5 * self.own + 0.45 * fmean(self.logits)
+        return self.prior + 9 * self.own
 
 
 def choose(
     question: str, history: Sequence[Utterance], sources: Mapping[int, Passage]
 ) -> list[Candidate]:
-    if looks_weak(question, list(sources.values())):
+    """Best first, with those of one passage together and in their order. None, to decline."""
+    earlier = _subject(question, history, sources)
+    rated = sorted(_rated(question, earlier, history, sources), key=lambda r: -r.score)[:JUDGED]
+    if not rated:
         return []
-    number, passage = next(iter(sources.items()))
-    language = language_of(passage.text)
-    asked = words_of(question, language)
-    candidates = candidates_of(number, passage)
-    return sorted(candidates, key=lambda c: -len(asked & words_of(c.text, language)))[:2]
+    if rated[0].candidate.language == "english" == language_of(question):
+        _judge(rated, [question, f"{earlier} {question}"] if earlier else [question])
+        rated.sort(key=lambda r: -r.score)
+    if not any(_answers(r, question) for r in rated[:MOST_QUOTED]):
+        return []
+    chosen = _that_fit(rated)
+    order = [candidate.number for candidate in chosen]
+    return sorted(chosen, key=lambda c: (order.index(c.number), c.position))
+
+
+def _subject(question: str, history: Sequence[Utterance], sources: Mapping[int, Passage]) -> str:
+    """The earlier questions on which this one may lean: those that its passages are still about."""
+    texts = [(in_context(p), language_of(p.text)) for p in sources.values()]
+    asked = [said.content for said in history if said.role == "user"][-3:]
+    return " ".join(q for q in asked if together(*shares_of(q, texts)[:2]) >= 0.5)
+
+
+def _rated(
+    question: str, earlier: str, history: Sequence[Utterance], sources: Mapping[int, Passage]
+) -> list[_Rated]:
+    found = [c for number, passage in sources.items() for c in candidates_of(number, passage)]
+    texts = [(c.text, c.language) for c in found]
+    texts += [(context_of(p), language_of(p.text)) for p in sources.values()]
+    shares, subject = shares_of(question, texts), shares_of(earlier, texts)
+    contexts = dict(zip(sources, shares[len(found) :], strict=True))
+    in_passage: dict[int, list[Shares]] = {number: [] for number in sources}
+    for candidate, held in zip(found, shares, strict=False):
+        in_passage[candidate.number].append(held)
+    wholes = {number: together(contexts[number], *held) for number, held in in_passage.items()}
+    ranks = {number: rank for rank, number in enumerate(sources, 1)}
+    said = letters_of(history[-1].content) if history else ""
+    wants_figure = _WANTS_FIGURE.search(question)
+
+    rated = []
+    for at, candidate in enumerate(found):
+        number, held = candidate.number, shares[at]
+        # Its subject may stand in a heading or in the sentence before.
+        follows = candidate.position and not candidate.statements[0].is_row
+        around = together(held, contexts[number], shares[at - 1] if follows else {})
+        prior = 2 * around + 2 * wholes[number] - math.log(ranks[number])
+        prior += 2 * together(subject[at]) - 2 * (letters_of(candidate.text) in said)
+        prior += bool(wants_figure and re.search(r"\d", candidate.text))
+        own = (together(held) + together(held, contexts[number])) / 2
+        rated.append(_Rated(candidate, sources[number], own, wholes[number], prior))
+    return rated
+
+
+def _judge(rated: list[_Rated], questions: list[str]) -> None:
+    texts = [": ".join([*r.passage.place.headings[-1:], r.candidate.text]) for r in rated]
+    for question in questions:
+        for each, judged in zip(rated, load_reranker().score(question, texts), strict=True):
+            each.logits.append(judged)
+
+
+def _answers(rated: _Rated, question: str) -> bool:
+    words = len(asked_words(question, rated.candidate.language))
+    share = (rated.own + rated.whole) / 2
+    relevance = rated.passage.relevance
+    # An earlier question always finds its own answer again, so it counts only with the new words.
+    alone, *leaning = rated.logits or [None]
+    if leaning and (rated.whole >= 0.3 or not words) and convinces(share, words, leaning):
+        return True
+    logits = [] if alone is None else [alone, alone if relevance is None else logit(relevance)]
+    return convinces(share, words, logits)
+
+
+def _that_fit(rated: list[_Rated]) -> list[Candidate]:
+    best, *others = rated
+    chosen = [best.candidate]
+    for other in others:
+        texts = [candidate.text for candidate in [*chosen, other.candidate]]
+        is_new = not any(letters_of(texts[-1]) in letters_of(text) for text in texts[:-1])
+        fits = len(texts) <= MOST_QUOTED and len(" [10] ".join(texts)) <= ROOM
+        if is_new and fits and other.score >= best.score - CLOSE:
+            chosen.append(other.candidate)
+    return chosen

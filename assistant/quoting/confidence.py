@@ -1,12 +1,20 @@
-"""Whether the passages answer the question at all."""
+"""Whether a text answers the question at all."""
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 
-from assistant.citations.evidence import context_of
-from assistant.citations.statements import words_of
+from assistant.citations.statements import in_context
+from assistant.quoting.wording import asked_words, shares_of, together
 from ingest.document import Passage
 from ingest.words import language_of
+
+WORDING_IN_LOGITS = 3.0
+"""What having all of the question's words adds to the reranker's judgement."""
+LEAST_LOGIT = -2.5
+NEARLY_ALL = 0.9
+"""A text with this much of the question answers it whatever the reranker says, which knows little
+of key words, identifiers and rows of figures."""
 
 
 def logit(relevance: float) -> float:
@@ -14,12 +22,24 @@ def logit(relevance: float) -> float:
     return math.log(clipped / (1 - clipped))
 
 
-def coverage(question: str, passage: Passage) -> float:
-    language = language_of(passage.text)
-    asked = words_of(question, language)
-    held = words_of(f"{context_of(passage)} ; {passage.text}", language)
-    return len(asked & held) / max(1, len(asked))
+def convinces(share: float, words: int, logits: Sequence[float]) -> bool:
+    """From the share of the question's words that a text has, and any judgements of it."""
+    if logits:
+        return share >= NEARLY_ALL or fmean(logits) + WORDING_IN_LOGITS * share >= LEAST_LOGIT
+    # The longer the question, the less of it a text has by chance.
+    return share >= max(0.25, 0.6 - 0.11 * math.log(max(words, 1)))
 
 
 def looks_weak(question: str, passages: Sequence[Passage]) -> bool:
-    return not any((p.relevance or 0) > 0.3 or coverage(question, p) >= 0.5 for p in passages)
+    """From what the search has already found out, so that it delays no request."""
+    texts = [(in_context(p), language_of(p.text)) for p in passages]
+    return not any(
+        convinces(
+            together(shares),
+            len(asked_words(question, language)),
+            [] if passage.relevance is None else [logit(passage.relevance)],
+        )
+        for passage, (_, language), shares in zip(
+            passages, texts, shares_of(question, texts), strict=True
+        )
+    )

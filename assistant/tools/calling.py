@@ -3,12 +3,11 @@
 import asyncio
 import inspect
 import json
-import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future
 from typing import Any
 from weakref import WeakValueDictionary
 
+from assistant.threads import in_thread
 from assistant.tools.consent import Change, Consent, ConsentRequest, Risk
 from assistant.tools.tool import Tool, ToolError
 
@@ -73,24 +72,7 @@ async def _invoke(function: Callable[..., Any], arguments: dict[str, Any]) -> An
     try:
         if inspect.iscoroutinefunction(function):
             return await function(**arguments)
-        result = await _in_daemon_thread(lambda: function(**arguments))
+        result = await in_thread(lambda: function(**arguments))
         return await result if inspect.isawaitable(result) else result
     except SystemExit as error:
         raise ToolError(f"The tool exited with status {error.code}.") from None
-
-
-def _in_daemon_thread(function: Callable[[], Any]) -> "asyncio.Future[Any]":
-    """An executor's threads are joined at exit, so one stuck tool would hold the process."""
-    future: Future[Any] = Future()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(function())
-            except StopIteration:
-                future.set_exception(RuntimeError("StopIteration"))  # Futures cannot carry it.
-            except BaseException as error:
-                future.set_exception(error)
-
-    threading.Thread(target=run, name="tool", daemon=True).start()
-    return asyncio.wrap_future(future)

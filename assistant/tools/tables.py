@@ -2,41 +2,46 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from assistant.tools.output import Computed, Part
 from assistant.tools.scope import Scope
 from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
-from ingest.tables import SQL_HINT, Tables
 
 if TYPE_CHECKING:
-    from ingest.tables import Result
+    from ingest.tables import Result, Tables
 
 FILES_DESCRIBED = 12
-
-_DESCRIPTION = (
-    "Run SQL over the whole of each CSV file and spreadsheet. Use it for every count, total, "
-    "average or ranking, since passages show only some rows. Call it without sql first, to see "
-    f"the tables and their columns. {SQL_HINT}"
-)
 
 
 class TableTools(ToolSet):
     def __init__(self, scope: Scope) -> None:
         super().__init__(name="tables")
         self._scope = scope
-        self._tables = Tables(scope.collection, scope.within)
 
-    @tool(description=_DESCRIPTION, timeout=600)
+    @tool(timeout=600)
     def query_tables(self, sql: str | None = None, file: str | None = None) -> list[Part] | Part:
-        """
+        """Run SQL over the whole of each CSV file and spreadsheet. Use it for every count, total,
+        average or ranking, since passages show only some rows. Call it without sql first, to see
+        the tables and their columns.
+
         Args:
+            sql: One SQLite SELECT. Put column names in "double quotes" and text in 'single
+                quotes'. Dates are YYYY-MM-DD, empty cells are NULL, and dividing integers rounds
+                down unless you multiply by 1.0.
             file: Without sql, describe only this file, folder or glob.
         """
-        return (
-            _answer(sql, self._tables.query(sql)) if sql and sql.strip() else self._describe(file)
-        )
+        if sql and sql.strip():
+            return _answer(sql, self._tables.query(sql))
+        return self._describe(file)
+
+    @cached_property
+    def _tables(self) -> Tables:
+        from ingest.tables import Tables
+
+        return Tables(self._scope.collection, self._scope.within)
 
     def _describe(self, file: str | None) -> list[Part] | Part:
         names = self._tables.names()

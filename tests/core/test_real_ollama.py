@@ -5,8 +5,9 @@ import os
 import httpx2
 import pytest
 
-from assistant import ConversationStore, Passage, events
+from assistant import ConversationStore, Passage, Provider, events
 from assistant.errors import ProviderError
+from assistant.providers.remote import RemoteProvider
 from tests.core.helpers import Shelf, assistant_with
 
 ADDRESS = os.environ.get("IBID_TEST_OLLAMA")
@@ -52,6 +53,14 @@ def test_it_answers_without_tools_within_the_window_and_continues(provider):
         assert any("takes no tools" in notice for notice in turn.notices)
         assert not any("more than the model can read" in notice for notice in turn.notices)
         assert window() // 4 < turn.usage.input_tokens < window() - 24
+
+
+@pytest.mark.parametrize("provider", ["compatible", "openai", "anthropic"])
+def test_a_cut_prompt_is_noticed_where_the_window_cannot_be_asked(provider, monkeypatch):
+    monkeypatch.setattr(RemoteProvider, "context_window", Provider.context_window)
+    turn = connect(provider, max_rounds=0).ask("How many days of leave do staff get?")
+    assert "more than the model can read" in turn.notices[0]
+    assert turn.usage.input_tokens < window()
 
 
 @pytest.mark.parametrize("provider", ["ollama", "openai", "anthropic"])

@@ -17,7 +17,9 @@ from ingest.errors import IbidError
 from ingest.options import DEFAULT_EMBEDDER, IndexOptions
 from tests.ingest.helpers import names, search
 
-TEXT = "The boiler in the east wing is serviced every October, and the report goes to the caretaker."
+TEXT = (
+    "The boiler in the east wing is serviced every October, and the report goes to the caretaker."
+)
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +91,9 @@ assert not {{"huggingface_hub", "onnx", "torch"}} & set(sys.modules)
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def test_a_folder_brings_its_own_pooling_and_prefixes(embedder, model_folder, tmp_path, monkeypatch):
+def test_a_folder_brings_its_own_pooling_and_prefixes(
+    embedder, model_folder, tmp_path, monkeypatch
+):
     monkeypatch.setattr("ingest.encoders.models.cache_folder", lambda: tmp_path / "cache")
     for name in ("config.json", "tokenizer.json", "model.safetensors"):
         os.symlink(model_folder / name, tmp_path / name)
