@@ -114,10 +114,10 @@ def _answers(rated: _Rated, question: str) -> bool:
     share = (rated.own + rated.whole) / 2
     relevance = rated.passage.relevance
     # An earlier question always finds its own answer again, so it counts only with the new words.
-    alone, *leaning = rated.logits or [None]
+    alone, leaning = rated.logits[:1], rated.logits[1:]
     if leaning and (rated.whole >= 0.3 or not words) and convinces(share, words, leaning):
         return True
-    logits = [] if alone is None else [alone, alone if relevance is None else logit(relevance)]
+    logits = [*alone, logit(relevance)] if alone and relevance is not None else alone
     return convinces(share, words, logits)
 
 

@@ -21,13 +21,16 @@ _ASKING = re.compile(
         | wer | wen | wem | wessen | wann | warum | wieso | weshalb | wof[üu]r | woher | viele?
         | quel(?:le)?s? | quoi | quand | où | comment(?=\ (?:est|a|se|faire))| combien | pourquoi
         | qui[eé]n(?:es)? | cu[aá]l(?:es)? | cu[aá]ndo | cu[aá]nt[oa]s? | dónde | cómo
-        | quem | qua(?:l|is|le|li) | quant[oaie]s? | onde | wanneer | waar | waarom | welke | hoeveel
+        | quem | qua(?:l|is|le|li) | quant[oaie]s? | onde
+        | wanneer | waar | waarom | welke | hoeveel
         | како[йе]|кака?я|какие|каком | сколько | почему
         | ما | ماذا | لماذا | من | متى | أين | كم | كيف | هل | أي | هو | هي | التي | الذي | في | على
         | إلى | عن | كانت? | تم | क्या | कौन | कब | कहाँ | कितन[ाेी] | कैसे | क्यों | है
     )(?!\w)
-    | [为為]?什[么麼](?:时候|時候)? | 哪[个個些里裡一]? | 多少 | 如何 | 怎[么麼样樣]+ | [谁誰吗嗎呢是的了]
-    | [でま]すか | いつ | どこ | どの | いくつ | いくら | なぜ | 何 | 무엇 | 언제 | 어디 | 누구 | 얼마
+    | [为為]?什[么麼](?:时候|時候)? | 哪[个個些里裡一]? | 多少 | 如何 | 怎[么麼样樣]+
+    | [谁誰吗嗎呢是的了]
+    | [でま]すか | いつ | どこ | どの | いくつ | いくら | なぜ | 何
+    | 무엇 | 언제 | 어디 | 누구 | 얼마
     """,
     re.VERBOSE | re.IGNORECASE,
 )
