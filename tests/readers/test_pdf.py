@@ -89,7 +89,8 @@ def test_form_values_and_comments_are_read_with_their_page():
 
 def test_the_outline_gives_headings_and_attachments_are_read():
     writer = pdf_writer([stacked(["Fees"]), stacked(["Kayaks", "They are cheap."])])
-    writer.add_outline_item("Kayaks", 1, parent=writer.add_outline_item("Fees", 0))
+    fees = writer.add_outline_item(title="Fees", page_number=0)
+    writer.add_outline_item(title="Kayaks", page_number=1, parent=fees)
     writer.add_attachment("tides.txt", b"High water is at noon.")
     path = save("a.pdf", pdf_bytes(writer))
     assert section_with("cheap", path).place.headings == ("Fees", "Kayaks")

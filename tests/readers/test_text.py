@@ -86,7 +86,7 @@ def test_a_web_page_without_its_scripts_and_menus():
     ("name", "saved", "text"),
     [
         ("a.json", '{\n"caf\\u00e9": "a\\nb"}', '{\n"café": "a b"}\n'),
-        ("a.xml", '<r>\n<boat id="7"><n>Sea &amp; sky</n></boat></r>', "\nboat (id: 7) n: Sea & sky\n"),
+        ("a.xml", '<r>\n<b id="7"><n>Sea &amp; sky</n></b></r>', "\nb (id: 7) n: Sea & sky\n"),
         ("a.xml", "<r>\n<torn>words", "<r>\n<torn>words\n"),
         ("a.yaml", "boat:\n  fee: 4", "boat:\n  fee: 4\n"),
         ("a.py", "def fee():\n    return 4\n", "def fee():\n    return 4\n"),

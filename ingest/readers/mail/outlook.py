@@ -42,7 +42,7 @@ def _as_internet_message(source: Source) -> Source:
 
 
 class _Storage:
-    def __init__(self, compound: OleFileIO, path: str) -> None:
+    def __init__(self, compound: "OleFileIO[str]", path: str) -> None:
         self._compound = compound
         self._path = path
 
