@@ -11,7 +11,7 @@ from assistant.evaluation.metrics import is_source
 from ingest.document import Passage
 from ingest.sentences import sentence_spans
 
-FAULTS = ("altered figure", "invented quotation", "wrong source")
+FAULTS = ("altered figure", "invented quotation", "wrong source", "said by no passage")
 
 _NUMBER = re.compile(r"(?<![\w.,])(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?![\w]|[.,]\d)")
 _ASKING = re.compile(
@@ -65,9 +65,7 @@ def cases(question: Question, passages: list[Passage], rng: random.Random) -> It
         if others:
             wrong = rng.choice(others)
             yield case(f"wrong source, {manner}", claim, wrong)
-            yield case(
-                f"wrong source, right one withheld, {manner}", claim, wrong, sources=without_right
-            )
+            yield case(f"said by no passage, {manner}", claim, wrong, sources=without_right)
     yield from _laid_out(question, sources, number, claims.get("reworded", sentence), others, rng)
     for kind, text in _quotations(sentence, right, rng):
         yield case(kind, text)

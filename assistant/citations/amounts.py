@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import permutations, product
 
 from assistant.citations.figures import Figure, Reading, figures_in, plain
 from assistant.citations.vocabulary import IMPLIED, SCALES, SHARES
@@ -16,9 +15,9 @@ LARGEST_ESTIMATE = 0.12
 ROUNDED_SILENTLY = 10_000
 """From here up, people round to zeros without saying "about"."""
 COUNTED_BY_EYE = 12
+MOST_OPERANDS = 4
 
 _TABLE_SCALE = re.compile(r"\b(thousands|millions|billions)\b")
-_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _YEAR_RANGE = re.compile(r"\b(\d\d)\d\d ?[-–/] ?(\d\d)\b")
 _AFTERNOON = re.compile(r"\b(\d\d?)(?:(?:[:.]\d\d)? ?p\.?m\b|:\d\d)")
 _FRACTION = re.compile(r"(?:\b(\d{1,9}) )?\b(\d{1,2})[/⁄]([1-9]\d?)\b")
@@ -73,6 +72,10 @@ class Amounts:
 
     def _factors(self, claimed: Figure, given: Figure, mine: Reading) -> Iterator[float]:
         """What turns the given number into the claim's own scale and unit."""
+        if (to := claimed.unit) and (of := given.unit) and to[0] == of[0]:
+            yield of[1] / to[1]
+            if claimed.scale_is_sure and given.scale_is_sure and to != of:
+                return  # 20 kg does not vouch for 20 lb.
         yield given.scale / claimed.scale
         if claimed.scale == 1 or not claimed.scale_is_sure or not given.scale_is_sure:
             yield 1  # The 5 of "5 to 6 million".
@@ -87,35 +90,22 @@ class Amounts:
                     mine.number / mine.step >= 10 and not claimed.is_year
                 ):
                     yield scale / claimed.scale
-        if (to := claimed.unit) and (of := given.unit) and to[0] == of[0]:
-            yield of[1] / to[1]
 
 
-def swapped_figure(claim: str, source: str) -> tuple[str, str] | None:
-    """A figure of the claim, and the other one that the source has amid the very same words.
-
-    This finds a wrong figure that happens to stand elsewhere in the source.
-    """
-    given = defaultdict(list)
-    for setting, figure in _settings(source):
-        given[setting].append(figure)
-    for setting, figure in _settings(claim):
-        others = given.get(setting)
-        if (
-            others
-            and figure not in others
-            and not all(map(Amounts(others).include, figures_in(figure)))
-        ):
-            return figure, others[0]
-    return None
-
-
-def _settings(text: str) -> Iterator[tuple[tuple[str, ...], str]]:
-    """Each figure between the two words before it and the two after it."""
-    tokens = _TOKEN.findall(plain(text))
-    for a, b, figure, c, d in zip(*(tokens[start:] for start in range(5)), strict=False):
-        if figure[0].isdigit():
-            yield (a, b, c, d), figure
+def follows_from(result: Figure, operands: Sequence[Figure]) -> bool:
+    """Whether it is the sum, difference, product, ratio or change of two figures."""
+    dates = [figure.value for figure in operands if figure.is_year]
+    amounts = [figure.value for figure in operands if not figure.is_year]
+    results = [abs(a - b) for a, b in permutations(dates, 2)] if result.unit else []
+    for a, b in permutations(filter(None, amounts[:MOST_OPERANDS]), 2):
+        results += [a + b, abs(a - b), a * b]
+        results += [a / b * 100, abs(a - b) / b * 100] if result.percent else [a / b]
+    results += [sum(amounts)] if len(amounts) > 2 else []
+    written = result.readings[0]
+    # A small whole number is some rounded ratio of almost any two others.
+    if written.number / written.step < 100 and not (result.percent or result.hedge):
+        return any(math.isclose(true, result.value) for true in results)
+    return any(_rounds(true / result.scale, written, result) for true in results)
 
 
 def _is_small_count(figure: Figure) -> bool:
@@ -147,6 +137,8 @@ def _implied(text: str) -> Iterator[float]:
     yield from (float(century + year) for century, year in _YEAR_RANGE.findall(text))
     yield from (float(year) for year in re.findall(r"(?<!\d)fy ?20(\d\d)(?!\d)", text))
     yield from (2000 + float(year) for year in re.findall(r"fy ?(\d\d)(?!\d)", text))
+    for minutes in map(int, re.findall(r"\b(\d{2,3})[ -]?min", text)):
+        yield from divmod(minutes, 60) if minutes > 60 else ()
     for hour in map(float, _AFTERNOON.findall(text)):
         yield from (hour % 12, hour % 12 + 12, 0)
 

@@ -3,7 +3,9 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 from assistant.citations.marks import Mark, blank, find_marks, without_code
 from assistant.citations.statements import Span
@@ -22,7 +24,14 @@ _QUOTATION = re.compile(
 _BLOCK_QUOTE = re.compile(r"> ([^*—\"“]+)")
 # A line that runs on in small letters was only wrapped.
 _BLOCK = re.compile(r"[^\n]+(?:\n[ \t]*(?=[a-z])[^\n]+)*")
-_LIST_MARKER = re.compile(r"^(?:[#>*•+-]+ +)*(?:\d{1,3}[.)] +)?")
+_LIST_MARKER = re.compile(r"^(?:[#>*•+-]+ +)*(?:\d{1,3}[.)] +|\| ?\d\d?\.? ?\||\**Step \d+)?")
+_ITEM = re.compile(r"[ \t]*(?:[-*+•] |\d{1,3}[.)] |\|)")
+_SOURCE_LINE = re.compile(r"\W*\w+\W*:\W*")
+_ABSENCE = re.compile(
+    r"(?:\bnot|n['’]t|\bnone|\bneither|\bno)\b.{0,40}"
+    r"\b(?:mention|say|specif|state[ds]?\b|contain|cover|address|defin|information|detail)",
+    re.IGNORECASE,
+)
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*\)")
 
 
@@ -30,6 +39,12 @@ _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*\)")
 class Clause:
     text: str
     numbers: tuple[int, ...]
+    leads_in: bool = False
+    """It ends in a colon, so what it says is in the lines after it."""
+
+    @property
+    def tells_of_absence(self) -> bool:
+        return bool(_ABSENCE.search(self.text))
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +62,14 @@ class Claim:
 
     @property
     def quotations(self) -> list[str]:
-        return [match[match.lastindex or 0] for match in _QUOTATION.finditer(self.text)]
+        """Not the words that it says are missing, as in: the text does not mention "cats"."""
+        absence = _ABSENCE.search(self.text)
+        found = _QUOTATION.finditer(self.text)
+        return [
+            match[match.lastindex or 0]
+            for match in found
+            if not absence or match.start() <= absence.start()
+        ]
 
 
 def cited_claims(answer: str) -> list[Claim]:
@@ -63,7 +85,27 @@ def cited_claims(answer: str) -> list[Claim]:
     cited: dict[int, list[Mark]] = defaultdict(list)
     for mark in marks:
         cited[_owner(mark, text, starts)].append(mark)
-    return [_claim(text, spans[index], found) for index, found in cited.items()]
+    claims = {index: _claim(text, spans[index], found) for index, found in cited.items()}
+    claims = dict(_items_cited_together(text, spans, claims)) | claims
+    return [claims[index] for index in sorted(claims)]
+
+
+def _items_cited_together(
+    text: str, spans: list[Span], claims: dict[int, Claim]
+) -> Iterator[tuple[int, Claim]]:
+    """A list or table is cited by the sentence that leads into it, or by a "Source:" after it."""
+
+    def is_item(index: int) -> bool:
+        return bool(_ITEM.match(text, text.rfind("\n", 0, spans[index][0]) + 1))
+
+    for is_list, run in groupby(range(len(spans)), is_item):
+        items = list(run)
+        before, after = claims.get(items[0] - 1), claims.get(items[-1] + 1)
+        numbers = before.numbers if before and before.clauses[-1].leads_in else ()
+        numbers += after.numbers if after and _SOURCE_LINE.fullmatch(after.text) else ()
+        for index in items if is_list and numbers else ():
+            # With no words in its clause, only its figures and quotations are checked.
+            yield index, Claim(spans[index], _words(text, spans[index]), (Clause("", numbers),))
 
 
 def _sentences(block: re.Match[str]) -> list[Span]:
@@ -89,14 +131,16 @@ def _owner(mark: Mark, text: str, starts: list[int]) -> int:
 
 
 def _claim(text: str, span: Span, marks: list[Mark]) -> Claim:
-    words = " ".join(text[span[0] : span[1]].split())
-    if quoted := _BLOCK_QUOTE.fullmatch(words):
-        words = f"“{quoted[1]}”"
-    return Claim(
-        (min(span[0], marks[0].start), max(span[1], marks[-1].end)),
-        _LIST_MARKER.sub("", words),
-        _clauses(text, span, marks),
-    )
+    with_marks = (min(span[0], marks[0].start), max(span[1], marks[-1].end))
+    words, clauses = _words(text, span), _clauses(text, span, marks)
+    leads_in = words.rstrip("* ").endswith((":", "："))
+    return Claim(with_marks, words, (*clauses[:-1], replace(clauses[-1], leads_in=leads_in)))
+
+
+def _words(text: str, span: Span) -> str:
+    words = " ".join(text[slice(*span)].split())
+    quoted = _BLOCK_QUOTE.fullmatch(words)
+    return f"“{quoted[1]}”" if quoted else _LIST_MARKER.sub("", words)
 
 
 def _clauses(text: str, span: Span, marks: list[Mark]) -> tuple[Clause, ...]:

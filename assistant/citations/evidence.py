@@ -5,18 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from assistant.citations.amounts import Amounts, swapped_figure
+from assistant.citations.amounts import Amounts, follows_from
 from assistant.citations.attribution import Attribution
 from assistant.citations.claims import Claim
 from assistant.citations.figures import Figure, figures_in
 from assistant.citations.marks import written
+from assistant.citations.misplaced import from_another_row, swapped_figure
 from assistant.citations.statements import Span, context_of, letters_of, statement_spans, words_of
 from ingest.document import Passage
 from ingest.words import language_of
 
 _OMISSION = re.compile(r"\.{3}|…|\. \. \.|\[[^\]]*\]")
 _PLACE = re.compile(
-    r"\b(?:pages?|pp?\.|lines?|rows?|slides?) ?\d+(?: ?[-–] ?\d+)?(?![\d.,]\d)", re.I
+    r"\b(?:pages?|pp?\.|lines?|rows?|slides?) ?\d+(?: ?[-–] ?\d+)?(?![\d.,]\d)|\b[QH][1-4]\b", re.I
 )
 
 
@@ -42,10 +43,14 @@ class Evidence:
             if not _is_quoted(quotation, [" ".join(texts), self._question, *self._tool_outputs]):
                 return f"the quotation is not in {cited}"
         amounts = Amounts([*texts, self._question])
-        missing = [figure for figure in _figures_of(claim) if amounts.contradict(figure)]
+        figures = _figures_of(claim)
+        missing = [figure for figure in figures if amounts.contradict(figure)]
+        found = [figure for figure in figures if figure not in missing]
         for figure in missing:
-            if not self._from_tools.include(figure):
+            if not (self._from_tools.include(figure) or follows_from(figure, found)):
                 return f"{figure.text} is not in {cited}"
+        if stray := from_another_row(claim.text, found, [passage.text for passage in passages]):
+            return f"{stray.text} is in another row of {cited}"
         if swapped := swapped_figure(claim.text, " ; ".join(texts)):
             return f"{cited} has {swapped[1]} here, not {swapped[0]}"
         for clause in claim.clauses:

@@ -57,6 +57,10 @@ class Figure:
     next_word: str = ""
 
     @property
+    def value(self) -> float:
+        return self.readings[0].number * self.scale if self.readings else 0
+
+    @property
     def is_year(self) -> bool:
         return len(self.text) == 4 and self.text.isdigit() and 1000 <= int(self.text) < 2200
 

@@ -1,4 +1,4 @@
-"""Where an answer cites: [1], [1][2], [1, 2] or [1-3], outside code and quotations."""
+"""Where an answer cites: [1], [1][2], [1, 2], [1-3] or [Source 1, p. 2], outside code."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,10 @@ from dataclasses import dataclass
 LONGEST_RANGE = 20
 
 _NUMBERS = r"\d{1,6}(?: ?[-–] ?\d{1,6})?"
-_MARK = re.compile(rf"(?<!\\)[\[【]\^?({_NUMBERS}(?: ?[,;，] ?{_NUMBERS})*)[\]】]")
+_MARK = re.compile(
+    rf"(?<!\\)[\[【](?:\^|(?i:source|passage)s? )?({_NUMBERS}(?: ?[,;，] ?{_NUMBERS})*)"
+    rf"(?:, (?:pp?\.|pages?|lines?|rows?) ?{_NUMBERS})?[\]】]"
+)
 _FENCED = re.compile(
     r"^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*?(?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)",
     re.MULTILINE | re.DOTALL,
