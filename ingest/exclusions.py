@@ -7,6 +7,7 @@ HIDDEN = "hidden"
 DEPENDENCIES = "a folder of dependencies or caches"
 CREDENTIALS = "a key or credential file"
 BINARY = "a binary file"
+LOCKED = "locked with a password"
 ARCHIVE = "an archive; unpack it to have its files read"
 
 _DEPENDENCY_FOLDERS = frozenset(

@@ -33,7 +33,7 @@ _BY_ENDING = {ending: module for module, endings in READERS.items() for ending i
 _SIGNATURE = re.compile(
     rb"(?P<pdf>(?:\xef\xbb\xbf)?\s*%PDF-)|(?P<rtf>\s*\{\\rtf)|(?P<zip>PK\x03\x04)"
     rb"|(?P<compound>\xd0\xcf\x11\xe0)|(?P<image>\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*)"
-    rb"|(?P<mailbox>From \S+ +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) .*\n[\w-]+:)"
+    rb"|(?P<mailbox>From \S+ +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [^\r\n]*\r*[\r\n][\w-]+:)"
 )
 _BY_SIGNATURE = {
     "pdf": "pdf",

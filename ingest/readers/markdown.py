@@ -8,7 +8,7 @@ from ingest.readers.outline import MAX_HEADING_CHARACTERS, Block, Heading, Trail
 from ingest.readers.source import Source
 
 _MARK = re.compile(
-    r" {0,3}(?P<hashes>#{1,6})[ \t]"
+    r" {0,3}(?P<hashes>#{1,6})\s"
     r"|[ \t]*+(?P<fence>`{3,}+(?!.*`)|~{3,})"
     r"| {0,3}(?P<underline>=++|--++)[ \t]*+$"
     r"|(?P<ruler>(?=[^|]*+\|)(?=[^-]*+-)[ \t|:-]++$)"

@@ -24,6 +24,11 @@ class Source:
         _, dot, ending = self.name.rpartition(".")
         return ending.lower() if dot else ""
 
+    @property
+    def size(self) -> int:
+        content = self.content
+        return len(content) if isinstance(content, bytes) else content.stat().st_size
+
     def open(self) -> BinaryIO:
         content = self.content
         return io.BytesIO(content) if isinstance(content, bytes) else content.open("rb")

@@ -18,7 +18,7 @@ from ingest.readers.delimited import SAMPLE_CHARACTERS, separator_of
 from ingest.tables.description import Column, Table
 from ingest.tables.loading import load_tables
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when tables come to be loaded differently."""
 
 

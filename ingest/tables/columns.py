@@ -16,6 +16,7 @@ from ingest.tables.description import Column, Value, quoted
 
 ENOUGH_TO_CALL_TEXT = 1000
 """So many values with no number or date among them end the survey of a column."""
+SHEET = "sheet"
 
 _PLAIN = re.compile(r"(?:(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]++)?)?\n)*+")
 _SURELY_DECIMAL = re.compile(r"\.(?![0-9]{3}\n)")
@@ -126,7 +127,7 @@ class Plan:
 
 
 def plan(name: str, survey: Survey, table: list[Survey], separator: Callable[[], str]) -> Plan:
-    """`separator` gives what parts the cells in the file: "," for a sheet, "" if unknown."""
+    """`separator` gives what parts the cells in the file: SHEET if nothing, "" if unknown."""
     evidence = survey.evidence
     if evidence is None:
         return Plan(Column(name))
@@ -136,15 +137,18 @@ def plan(name: str, survey: Survey, table: list[Survey], separator: Callable[[],
         return Plan(Column(name, "date", note=note), is_serial=True)
     column = Column(name, "date" if is_date else "number")
     readings, notes = evidence.readings, []
+    has_point = not is_date and "." in evidence.doubtful
     if evidence.doubtful and not readings:
         typed = [other for other in table if other.evidence]
         readings = set().union(*((s.dates if is_date else s.numbers).readings for s in typed))
         if not is_date and not readings and separator() != ";":
             readings = {_ENGLISH}
-        is_plain = readings == {_ENGLISH} and "," not in evidence.doubtful and separator() == ","
-        if len(readings) == 1 and (is_date or not is_plain):
+        is_plain = readings == {_ENGLISH} and has_point and separator() in (",", SHEET)
+        if len(readings) == 1 and not is_plain:
             meant = Plan(column, min(readings)).convert([evidence.doubtful])[0]
             notes.append(f"has values such as {evidence.doubtful!r}, which was read as {meant}")
+    if has_point and readings == {_OTHER} and separator() == SHEET:
+        readings = set()  # Cells that hold true numbers have a point, whatever was typed as text.
     if evidence.doubtful and len(readings) != 1:
         return Plan(Column(name, note=_doubt(name, evidence.doubtful, is_date), ambiguous=True))
     units = sorted(survey.units - {""})

@@ -1,5 +1,6 @@
 """Load the tables of one document into SQLite. A row's rowid is its number in the file."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -9,11 +10,13 @@ from ingest.document import Section
 from ingest.limits import MAX_COLUMNS
 from ingest.readers.cells.numbers import are_units, is_blank, read_number
 from ingest.readers.cells.rows import parse_row
-from ingest.tables.columns import Plan, Survey, plan
+from ingest.tables.columns import SHEET, Plan, Survey, plan
 from ingest.tables.description import Column, Table, Value, quoted, unused
 from ingest.tables.totals import find_totals, has_total_label, may_have_total_label
 
 _SQL_TYPES = {"integer": "INTEGER", "number": "REAL", "date": "TEXT", "text": "TEXT"}
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
+_RULE = re.compile(r"\n([-–—=| ]++)(?=\n)")
 
 
 def load_tables(
@@ -21,11 +24,17 @@ def load_tables(
 ) -> list[Table]:
     """They are named t0, t1 and so on. Total rows go to t0_totals, which follows its table."""
     tables: list[Table] = []
-    with_rows = (s for s in sections if s.kind == "table" and s.place.rows)
+    with_rows = (_plainly_spaced(s) for s in sections if s.kind == "table" and s.place.rows)
     runs = groupby(with_rows, lambda s: (s.place.part, s.place.sheet, s.place.headings, s.header))
     for number, ((_, sheet, _, _), run) in enumerate(runs):
-        tables += _load(database, f"t{number}", list(run), (lambda: ",") if sheet else separator)
+        tables += _load(database, f"t{number}", list(run), (lambda: SHEET) if sheet else separator)
     return tables
+
+
+def _plainly_spaced(section: Section) -> Section:
+    """A query that asks for 'North Cliff' must find it with a no-break space too."""
+    text, header = (_ODD_SPACE.sub(" ", each) for each in (section.text, section.header))
+    return replace(section, text=text, header=header)
 
 
 def _load(
@@ -82,10 +91,10 @@ def _load(
 
 
 def _rows(section: Section) -> tuple[list[int], list[list[str]]]:
-    """Numbers and cells, without empty rows and what a printed report repeats on each page."""
+    """Numbers and cells, without empty rows, rules and what a report repeats on each page."""
     assert section.place.rows
     lines = section.text[len(section.header) :].split("\n")
-    skipped = {"", *section.header.split("\n")}
+    skipped = {"", *section.header.split("\n"), *_RULE.findall(section.text)}
     if (top := section.header.partition("\n")[0]) and top in lines:
         skipped |= {a for a, b in pairwise(lines) if b == top and _is_caption(a, top)}
     first = section.place.rows[0]

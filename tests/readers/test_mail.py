@@ -96,3 +96,15 @@ def test_an_outlook_message_with_a_file_and_a_message_attached():
 def test_an_outlook_body_that_is_only_rtf():
     body = {"__substg1.0_10090102": compressed_rtf.compress(rb"{\rtf1\ansi Caf\'e9 shut.\par}")}
     assert "Café shut." in text_of(save("a.msg", compound_file(outlook({"0037": "Note"}, body))))
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("name", ["old.mbx", "Inbox"])
+def test_a_mailbox_with_any_line_ends_and_spaces_after_headers(name, line_end):
+    start = "From office@example.org Mon Jan  1 10:00:00 2024\nSubject: Ferry\n"
+    mailbox = f"{start}\n>From dawn\n\n{start}Content-Transfer-Encoding: base64 \n\nVG8gZHVzaw==\n"
+    sections = read(save(name, mailbox.replace("\n", line_end))).sections
+    assert [(section.place.part, section.text) for section in sections] == [
+        ("message 1", "Subject: Ferry\n\nFrom dawn\n"),
+        ("message 2", "Subject: Ferry\n\nTo dusk\n"),
+    ]

@@ -11,6 +11,7 @@ import pytest
 
 from ingest.chunking import chunk
 from ingest.readers.cells.dates import read_date
+from ingest.readers.cells.grid import grid_sections
 from ingest.readers.cells.numbers import read_number
 from ingest.readers.delimited import separator_of
 from ingest.tables.loading import load_tables
@@ -81,6 +82,8 @@ def test_a_table_however_it_is_saved(seed):
         ("n\n1,5\n2,25\n", [(1.5,), (2.25,)]),
         ("k,n\na,1\nb,n/a\nc,3\n", [("a", 1), ("b", None), ("c", 3)]),
         ("k,mass,fee\n,kg,$\na,1,2\nb,3,4\n", [("a", 1, 2), ("b", 3, 4)]),
+        ("k,n\n---,---\na,1\nb,2\n,-\n", [("a", 1), ("b", 2)]),
+        ("k,n\nNorth\xa0Cliff,1\u202f500\nb,2\n", [("North Cliff", 1500), ("b", 2)]),
         ("Due date,n\n45296,1\n45297,2\n", [("2024-01-05", 1), ("2024-01-06", 2)]),
         ("Year to date,n\n45296,1\n45297,2\n", [(45296, 1), (45297, 2)]),
         ("a,1\nb,2\nc,3\n", [("a", 1), ("b", 2), ("c", 3)]),
@@ -112,6 +115,14 @@ def test_tables_one_under_another_stay_apart(text):
 def test_what_has_two_readings_is_not_guessed(text):
     ((table, _),) = load(text)
     assert table.columns[1].ambiguous
+
+
+@pytest.mark.parametrize(("beside", "first"), [("12.50", 4.125), ("12,50", "4.125")])
+def test_a_number_in_a_sheet_is_never_taken_for_thousands(beside, first):
+    sections = grid_sections([["mass", "fee"], ["4.125", beside], ["25", "3"]], "Boats")
+    with closing(sqlite3.connect(":memory:")) as database:
+        ((mass, _),) = (table.columns for table in load_tables(database, sections, str))
+    assert (mass.examples[0], mass.ambiguous) == (first, first == "4.125")
 
 
 def test_a_stray_word_among_numbers_is_kept_and_pointed_out():

@@ -17,6 +17,7 @@ from ingest.readers.source import Source
 HEADERS = ("Subject", "From", "To", "Cc", "Date")
 MAX_LOGO_BYTES = 40_000
 
+_ENCODING = "Content-Transfer-Encoding"
 _UNWANTED = re.compile(r"signature|delivery-status|text/css|font")
 
 
@@ -103,6 +104,8 @@ def _body(part: Message) -> list[Section]:
 
 
 def _content(part: Message) -> bytes:
+    if encoding := part[_ENCODING]:  # With a space after its name, base64 would stay encoded.
+        part.replace_header(_ENCODING, str(encoding).strip())
     payload = part.get_payload() if part.is_multipart() else part.get_payload(decode=True)
     if isinstance(payload, list):
         return b"".join(inner.as_bytes() for inner in payload if isinstance(inner, Message))

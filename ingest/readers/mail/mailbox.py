@@ -14,15 +14,14 @@ from ingest.readers.source import Source
 BYTES_IN_A_PART = 16 * 2**20
 
 # A sentence may start with "From " too, but has no time in it and no header after it.
-_SEPARATOR = re.compile(rb"\nFrom (?:-|[^\n]{0,200}\d:\d\d)[^\n]{0,200}\n(?=[!-9;-~]+:)")
-_ESCAPED = re.compile(rb"\n>(>*From )")
+_SEPARATOR = re.compile(
+    rb"From (?<=[\r\n]From )(?:-|[^\r\n]{0,200}\d:\d\d)[^\r\n]{0,200}\r*[\r\n](?=[!-9;-~]+:)"
+)
+_ESCAPED = re.compile(rb">(?<=[\r\n]>)(?=>*From )")
 
 
 def read(source: Source) -> Document:
-    size = (
-        len(source.content) if isinstance(source.content, bytes) else source.content.stat().st_size
-    )
-    document = Document([], parts=math.ceil(size / BYTES_IN_A_PART))
+    document = Document([], parts=math.ceil(source.size / BYTES_IN_A_PART))
     messages = _messages(source, lambda _, start: start // BYTES_IN_A_PART == source.part)
     return with_members(document, messages)
 
@@ -40,10 +39,7 @@ def _messages(source: Source, is_wanted: Callable[[str, int], bool]) -> Iterator
         if isinstance(content, bytes)
         else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
     ):
-        starts = [0, *(match.start() + 1 for match in _SEPARATOR.finditer(data)), len(data)]
+        starts = [0, *(match.start() for match in _SEPARATOR.finditer(data)), len(data)]
         for number, (start, end) in enumerate(pairwise(starts), 1):
             if is_wanted(label := f"message {number}", start):
-                message = data[start:end]
-                if message.startswith(b"From "):
-                    message = message.partition(b"\n")[2]
-                yield Member(label, source.inner("message.eml", _ESCAPED.sub(rb"\n\1", message)))
+                yield Member(label, source.inner("message.eml", _ESCAPED.sub(b"", data[start:end])))

@@ -8,11 +8,12 @@ from xml.etree.ElementTree import Element, fromstring
 from zipfile import BadZipFile, ZipFile
 
 from ingest.errors import Skipped, Unreadable
-from ingest.exclusions import ARCHIVE, BINARY
+from ingest.exclusions import ARCHIVE, BINARY, LOCKED
 from ingest.limits import MAX_UNPACKED_BYTES
 from ingest.readers.source import Source
 
-LOCKED = "locked with a password"
+MIN_SCAN_BYTES = 10_000
+"""A smaller picture in a document is an ornament."""
 
 _BY_FOLDER = {"word": "office.writing", "xl": "office.sheets", "ppt": "office.slides"}
 _BY_MEDIA_TYPE = {

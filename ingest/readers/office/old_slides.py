@@ -9,7 +9,7 @@ from olefile import OleFileIO
 
 from ingest.document import Document
 from ingest.errors import Unreadable
-from ingest.readers.office.containers import LOCKED
+from ingest.exclusions import LOCKED
 from ingest.readers.office.slides import Slide, presentation
 from ingest.readers.source import Source
 

@@ -5,11 +5,9 @@ from xml.etree.ElementTree import Element
 
 from ingest.document import Document, Place
 from ingest.readers.flow import Flow
-from ingest.readers.office.containers import Package, attribute, local_name
+from ingest.readers.office.containers import MIN_SCAN_BYTES, Package, attribute, local_name
 from ingest.readers.office.paragraphs import comment, open_document_comment, paragraphs
 from ingest.readers.source import Source
-
-MIN_SCAN_BYTES = 10_000
 
 _TITLES = {"title", "ctrTitle"}
 _FURNITURE = {"sldNum", "dt", "hdr", "sldImg", "page-number", "date-time", "header"}

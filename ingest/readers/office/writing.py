@@ -6,13 +6,13 @@ import anydoc
 
 from ingest.document import Document, Place, Section
 from ingest.errors import Unreadable
+from ingest.exclusions import LOCKED
 from ingest.readers.flow import Flow
-from ingest.readers.office.containers import LOCKED
+from ingest.readers.office.containers import MIN_SCAN_BYTES
 from ingest.readers.office.margins import margins
 from ingest.readers.office.markup import adjusted
 from ingest.readers.source import Source
 
-MIN_SCAN_BYTES = 10_000
 CHARACTERS_BESIDE_A_SCAN = 300
 """With less text than this for each picture, the pictures may be the content."""
 

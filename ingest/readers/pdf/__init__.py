@@ -10,6 +10,7 @@ import pypdfium2.raw as raw
 
 from ingest.document import Document, Place, Section
 from ingest.errors import Unreadable
+from ingest.exclusions import LOCKED
 from ingest.readers.members import Member, as_attachments, recognise_member, with_members
 from ingest.readers.pdf.hyphens import mend_hyphens
 from ingest.readers.pdf.margins import without_running_lines
@@ -76,7 +77,7 @@ def _opened(source: Source) -> Iterator[pdfium.PdfDocument]:
         pdf = pdfium.PdfDocument(source.content)
     except pdfium.PdfiumError as error:
         if error.err_code == raw.FPDF_ERR_PASSWORD:
-            raise Unreadable("locked with a password") from None
+            raise Unreadable(LOCKED) from None
         if error.err_code == raw.FPDF_ERR_SECURITY:
             raise Unreadable("locked with a certificate or rights management") from None
         raise Unreadable("damaged: not a valid PDF") from None

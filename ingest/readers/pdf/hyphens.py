@@ -11,7 +11,7 @@ def mend_hyphens(pages: list[str]) -> list[str]:
     """Give "informa-tion" no hyphen and leave "long-term" its own, by how the text spells them."""
     if not any(MARK in page for page in pages):
         return pages
-    words = {word.strip(_PUNCTUATION) for word in set(" ".join(pages).lower().split())}
+    words = {word.lower().strip(_PUNCTUATION) for word in set().union(*map(str.split, pages))}
     words.update(*[word.split("-") for word in words if "-" in word])
     return [_mended(page, words) for page in pages]
 
