@@ -203,10 +203,14 @@ class Collection:
 
     def close(self) -> None:
         with self._opening:
-            parts = (self._syncer, self._chroma, self._catalog and self._catalog.database)
+            syncer, chroma, catalog = self._syncer, self._chroma, self._catalog
             self._syncer = self._chroma = self._catalog = None
-        for part in filter(None, parts):
-            part.close()
+        if syncer:
+            syncer.close()
+        if chroma:
+            chroma.close()
+        if catalog:
+            catalog.database.close()
 
     def __enter__(self) -> Self:
         return self

@@ -1,10 +1,12 @@
 """What a passage is indexed as: its own words, with what a reader would know from around it."""
 
 import re
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from ingest.store.texts import StoredPassage
 
+NAMED_COPIES = 10
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 
 
@@ -17,7 +19,18 @@ def context_of(passage: StoredPassage) -> str:
 
 def name_of(path: str) -> str:
     """A file's name as words."""
-    return _CAMEL_CASE.sub(" ", PurePath(path).stem).replace("_", " ")
+    return _as_words(PurePath(path).stem)
+
+
+def names_of(paths: Sequence[str], title: str) -> list[str]:
+    """What a question may call a document: its title, its files' names, the folders next above."""
+    paths = paths[:NAMED_COPIES]
+    folders = [_as_words(folder) for path in paths for folder in PurePath(path).parts[-3:-1]]
+    return list(dict.fromkeys([title, *map(name_of, paths), *folders]))
+
+
+def _as_words(name: str) -> str:
+    return _CAMEL_CASE.sub(" ", name).replace("_", " ")
 
 
 def without_table_figures(text: str) -> str:

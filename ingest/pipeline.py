@@ -161,7 +161,7 @@ class Pipeline:
             if not vectors.has(key):
                 missing[key] = text
         vectors.forgo(unreadable)
-        made = embedder.embed(list(missing.values())) if missing else []
+        made = list(embedder.embed(list(missing.values()))) if missing else []
         vectors.add(keys, dict(zip(missing, made, strict=True)))
         return len(missing)
 

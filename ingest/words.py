@@ -24,6 +24,8 @@ LATIN_LANGUAGES = (
     *("english", "german", "french", "spanish", "portuguese", "italian", "dutch"),
     *("swedish", "danish", "norwegian", "finnish", "hungarian"),
 )
+NAME_LANGUAGE = "other"
+"""Names are compared unstemmed, whatever the language around them."""
 _STEMMED = {*LATIN_LANGUAGES, "arabic", "russian", "greek", "tamil"}
 _SAMPLE = 1200
 _LONGEST_TERM = 64
@@ -62,6 +64,10 @@ def language_of(text: str) -> str:
         return best
     accented = sum(not word.isascii() for word in long_words)
     return "other" if accented * 5 > len(long_words) and accented > english else "english"
+
+
+def is_unspaced(term: str) -> bool:
+    return bool(_SCRIPTS["unspaced"].match(term))
 
 
 @cache

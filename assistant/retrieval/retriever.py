@@ -63,11 +63,11 @@ class CollectionRetriever:
         scope = _narrowed(self.within, resolved_paths(within))
         if self.collection.is_empty() or ((self.within or within) and not scope):
             return []
-        from assistant.retrieval.search import Search
+        from assistant.retrieval.search import Search, Stages
 
+        stages = Stages(self.vectors, self.keywords, self.rerank)
         for _ in range(_REFRESH_ROUNDS):
-            search = Search(self.collection, scope, self.vectors, self.keywords, self.rerank)
-            passages = search.run(question, history, limit)
+            passages = Search(self.collection, scope, stages).run(question, history, limit)
             if not self.collection.refresh({passage.source for passage in passages}):
                 return passages
         stale = self.collection.syncer.stale({passage.source for passage in passages})

@@ -1,64 +1,123 @@
-"""One search of a collection."""
+"""One search: read the question, gather candidates, score them, choose what to show."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
-from tantivy import Occur, Query
+import numpy as np
 
+from assistant.retrieval.asking import NAME_DISCOUNT, Asked, read_question
 from assistant.retrieval.interface import Utterance
+from assistant.retrieval.lexical import Lexicon, Weighted, among, any_of, words_in
+from assistant.retrieval.naming import Names
+from assistant.retrieval.ranking import CONTEXT, Ranking
+from assistant.retrieval.selection import Choice, select
+from assistant.retrieval.semantic import Meanings
 from ingest.collection import Collection
 from ingest.document import Passage
-from ingest.encoders import load_reranker
+from ingest.encoders.local import Vectors
 from ingest.store.files import is_under
-from ingest.store.keywords import schema
-from ingest.words import terms
+
+BY_KEYWORDS = 60
+BY_MEANING = 40
+IN_NAMED = 80
+MOST_NAMED = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Stages:
+    vectors: bool
+    keywords: bool
+    rerank: bool
 
 
 class Search:
-    def __init__(self, collection: Collection, scope: Sequence[str], *switches: bool) -> None:
-        self.collection = collection
-        self.scope = scope
+    def __init__(self, collection: Collection, scope: Sequence[str], stages: Stages) -> None:
+        self._catalog = catalog = collection.catalog
+        self._scope = scope
+        self._stages = stages
+        self._lexicon = Lexicon(collection.syncer.keywords.searcher(), catalog.texts.languages())
+        is_whole = not scope or any(map(catalog.files.all_under, scope))
+        self._contents = None if is_whole else catalog.files.contents_under(scope)
+        self._meanings = Meanings(collection) if stages.vectors and catalog.vectors.any() else None
 
     def run(self, question: str, history: Sequence[Utterance], limit: int) -> list[Passage]:
-        catalog = self.collection.catalog
-        searcher = self.collection.syncer.keywords.searcher()
-        weights = {
-            term: weight
-            for text, weight in [*((u.content, 0.3) for u in history[-3:]), (question, 1.0)]
-            for language in catalog.texts.languages()
-            for term in terms(text, language)
-        }
-        query = Query.boolean_query(
-            [
-                (Occur.Should, Query.boost_query(Query.term_query(schema(), field, term), weight))
-                for term, weight in weights.items()
-                for field in ("text", "context")
-            ]
-        )
-        if self.scope:
-            contents = list(catalog.files.contents_under(self.scope))
-            inside = Query.term_set_query(schema(), "content", contents)
-            query = query.and_must_match(Query.const_score_query(inside, 0))
-        hits = searcher.search(query, max(limit, 15), count=False).hits
-        ids = searcher.fast_field_values("id", [address for _, address in hits])
-        stored = catalog.texts.passages(ids)
-        paths = catalog.files.paths_of({passage.content for passage in stored})
-        reranker = load_reranker()
-        logits = reranker.score(question, [passage.text for passage in stored])
-        first = dict(zip(ids, (score for score, _ in hits), strict=True))
-        found = [
-            Passage(
-                next(
-                    path
-                    for path in paths[p.content]
-                    if not self.scope or any(is_under(path, folder) for folder in self.scope)
-                ),
-                p.text,
-                p.place,
-                first[p.id] + logit,
-                1 / (1 + math.exp(-logit)) if p.language == "english" else None,
-                {"keywords": first[p.id], "reranker": logit},
-            )
-            for p, logit in zip(stored, logits, strict=True)
-        ]
-        return sorted(found, key=lambda passage: -passage.score)[:limit]
+        inside = None if self._contents is None else among("content", self._contents)
+        names = Names(self._lexicon, self._catalog, inside)
+        asked = read_question(question, history, self._lexicon, names)
+        vectors = self._embed(asked)
+        passages = self._catalog.texts.passages(self._candidates(asked, vectors, limit))
+        if not passages:
+            return []
+        ranking = Ranking(asked, passages)
+        cosines = []
+        if self._meanings and vectors is not None:
+            cosines = self._meanings.closeness(vectors, [passage.id for passage in passages])
+            ranking.add_meaning(cosines[0])
+        if self._stages.keywords:
+            ranking.add_keywords(self._lexicon)
+        ranking.add_priors()
+        if asked.turns:
+            cited = self._catalog.files.contents_under(asked.cited)
+            ranking.add_history(self._lexicon, cosines[-1] if cosines else None, cited)
+        if self._stages.rerank:
+            ranking.add_reranker()
+        return self._located(select(ranking, self._catalog.texts, limit))
+
+    def _embed(self, asked: Asked) -> Vectors | None:
+        """The question and, if there are earlier turns, the question with them."""
+        if not self._meanings or not self._meanings.can_read(asked.text):
+            return None
+        texts = [asked.text]
+        texts += [asked.without_names] if asked.naming.offsets else []
+        texts += [" ".join([asked.text, *asked.turns])] if asked.turns else []
+        vectors = list(self._meanings.embed(texts))
+        if asked.naming.offsets:
+            share = NAME_DISCOUNT * asked.naming.confidence
+            blend = (1 - share) * vectors[0] + share * vectors.pop(1)
+            vectors[0] = blend / np.linalg.norm(blend)
+        return np.stack(vectors)
+
+    def _candidates(self, asked: Asked, vectors: Vectors | None, limit: int) -> set[int]:
+        strengths = asked.naming.strengths or asked.earlier_naming.strengths
+        named = sorted(strengths, key=lambda content: -strengths[content])[:MOST_NAMED]
+        named = [content for content in named if strengths[content] > 0.8 * strengths[named[0]]]
+        found: set[int] = set()
+        if self._stages.keywords:
+            depth = max(BY_KEYWORDS, limit * 2)
+            found.update(self._by_keywords(asked.words, depth, self._contents))
+            if asked.turns:
+                words = {word: weight / 2 for word, weight in asked.topic_words.items()}
+                words |= {word: own + words.get(word, 0) for word, own in asked.words.items()}
+                found.update(self._by_keywords(words, depth, self._contents))
+            if named:
+                found.update(self._by_keywords(asked.words, IN_NAMED, named))
+        if self._meanings and vectors is not None:
+            found.update(self._meanings.nearest(vectors, max(BY_MEANING, limit), self._contents))
+            if named:
+                found.update(self._meanings.nearest(vectors[:1], IN_NAMED, named))
+        return found
+
+    def _by_keywords(
+        self, words: Weighted, depth: int, contents: Iterable[int] | None
+    ) -> list[int]:
+        parts = [*words_in("text", words), *words_in("context", words, CONTEXT)]
+        query = any_of([*parts, *words_in("lead", words, CONTEXT if contents is None else 1)])
+        if contents is not None:
+            query = query.and_must_match(among("content", contents))
+        return list(self._lexicon.best(query, depth))
+
+    def _located(self, choices: Sequence[Choice]) -> list[Passage]:
+        """Copies share their passages. Each passage is given once, under a path in scope."""
+        paths = self._catalog.files.paths_of({choice.run[0].content for choice in choices})
+        found = []
+        for choice in choices:
+            passage, terms = choice.joined, choice.explanation
+            if source := next(filter(self._is_in_scope, paths.get(passage.content, ())), None):
+                score = sum(terms.values())
+                found.append(
+                    Passage(source, passage.text, passage.place, score, choice.relevance, terms)
+                )
+        return found
+
+    def _is_in_scope(self, path: str) -> bool:
+        return not self._scope or any(is_under(path, folder) for folder in self._scope)

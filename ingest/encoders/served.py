@@ -43,7 +43,8 @@ class ServedEmbedder:
         with ThreadPoolExecutor(CONCURRENT_REQUESTS) as threads:
             replies = threads.map(lambda batch: self._request(client, batch), batches)
             vectors = np.array([vector for reply in replies for vector in reply], np.float32)
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+        return vectors
 
     def _request(self, client: openai.OpenAI, texts: Sequence[str]) -> list[list[float]]:
         try:

@@ -74,9 +74,9 @@ class VectorIndex:
         return bool(filled)
 
     def nearest(
-        self, vectors: Vectors, limit: int, among: Sequence[int] | None = None
+        self, vectors: Vectors, limit: int, among: Sequence[range] | None = None
     ) -> list[list[int]]:
-        """For each vector, the numbers of the closest passages."""
+        """For each vector, the numbers of the closest passages, in those spans if given."""
         with self._lock:
             self.catch_up()
             try:

@@ -10,7 +10,7 @@ from typing import Any
 
 import chromadb
 from chromadb.api import ClientAPI
-from chromadb.config import Settings
+from chromadb.config import DEFAULT_DATABASE, DEFAULT_TENANT, Settings
 
 from ingest.locks import file_lock
 from ingest.options import IndexOptions
@@ -55,8 +55,11 @@ class Session:
             self._step()
             return start, self._state.position
 
-    def nearest(self, vectors: Any, limit: int, among: Sequence[int] | None) -> list[list[int]]:
-        ids = None if among is None else [str(number) for number in among]
+    def nearest(self, vectors: Any, limit: int, among: Sequence[range] | None) -> list[list[int]]:
+        # Listed before the index is levelled, since Chroma rejects an id that it does not have.
+        ids = None if among is None else [str(n) for n in self._catalog.vectors.embedded(among)]
+        if ids == []:
+            return []
         with self._opened():
             found = self._level().query(vectors, n_results=limit, ids=ids, include=[])
         return [[int(number) for number in numbers] for numbers in found["ids"]]
@@ -168,8 +171,8 @@ class Session:
             options.chroma_url,
             headers={"X-Chroma-Token": options.chroma_key} if options.chroma_key else None,
             settings=settings,
-            tenant=options.chroma_tenant or chromadb.DEFAULT_TENANT,
-            database=options.chroma_database or chromadb.DEFAULT_DATABASE,
+            tenant=options.chroma_tenant or DEFAULT_TENANT,
+            database=options.chroma_database or DEFAULT_DATABASE,
         )
 
     def _disconnect(self) -> None:

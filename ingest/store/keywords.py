@@ -9,14 +9,14 @@ from functools import cache
 import tantivy
 from tantivy import Query
 
-from ingest.context import context_of, name_of
+from ingest.context import NAMED_COPIES, context_of, name_of, names_of
 from ingest.errors import IbidError
 from ingest.locks import file_lock
 from ingest.store.catalog import Catalog
 from ingest.store.seal import Seal
-from ingest.words import analyzer, normalised
+from ingest.words import NAME_LANGUAGE, analyzer, normalised
 
-LAYOUT = 1
+LAYOUT = 2
 """Raise it when terms or fields change, and existing indexes are rebuilt."""
 _WRITER_BYTES = 48_000_000
 # Deleted passages skew word frequencies, so an index is rebuilt when that is cheap or due.
@@ -113,7 +113,7 @@ class KeywordIndex:
         return written
 
     def _documents(self, span: range, paths: list[str]) -> Iterable[tantivy.Document]:
-        names = " ".join(dict.fromkeys(map(name_of, paths[:10])))
+        names = " ".join(dict.fromkeys(map(name_of, paths[:NAMED_COPIES])))
         for passage in self._catalog.texts.passages_in(span):
             tokenize = analyzer(passage.language).pre_tokenize
             document = tantivy.Document()
@@ -125,5 +125,8 @@ class KeywordIndex:
             context = f"{names} {context_of(passage)}"
             document.add_pre_tokenized_text("context", tokenize(normalised(context)))
             if passage.id == span.start:
-                document.add_pre_tokenized_text("name", tokenize(normalised(names)))
+                called = normalised(" ".join(names_of(paths, passage.title)))
+                document.add_pre_tokenized_text(
+                    "name", analyzer(NAME_LANGUAGE).pre_tokenize(called)
+                )
             yield document

@@ -165,11 +165,16 @@ class Texts:
         return int(self._database.value("SELECT total(last - first + 1) FROM contents"))
 
     def languages(self) -> list[str]:
-        found = [""]
-        sql = "SELECT min(language) FROM sections WHERE language > ?"
-        while language := self._database.value(sql, found[-1]):
-            found.append(language)
-        return found[1:]
+        """The commonest first."""
+        sql = "SELECT language FROM sections GROUP BY language ORDER BY count(*) DESC, language"
+        return self._database.column(sql)
+
+    def count_contents(self) -> int:
+        return int(self._database.value("SELECT count(*) FROM contents"))
+
+    def titles(self, contents: Iterable[int]) -> dict[int, str]:
+        sql = f"SELECT id, title FROM contents WHERE id {AMONG}"
+        return dict(self._database.rows(sql, listed(contents)))
 
     def passages(self, ids: Iterable[int]) -> list[StoredPassage]:
         """Those that still exist, in order of their numbers."""

@@ -35,6 +35,10 @@ class StoredVectors:
         sql = "SELECT passage FROM embeddings WHERE vector IS NULL AND passage >= ? AND passage < ?"
         return [n for span in spans for n in self._database.column(sql, span.start, span.stop)]
 
+    def embedded(self, spans: Iterable[range]) -> list[int]:
+        sql = "SELECT passage FROM embeddings WHERE +vector > 0 AND passage >= ? AND passage < ?"
+        return [n for span in spans for n in self._database.column(sql, span.start, span.stop)]
+
     def count_awaited(self) -> int:
         return int(self._database.value("SELECT count(*) FROM embeddings WHERE vector IS NULL"))
 

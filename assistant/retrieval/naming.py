@@ -1,0 +1,134 @@
+"""Which documents a question names, by their file names, folders or titles.
+
+Sharing a word with a name is not naming it. The question must write the word as a name, and must
+cover much of what sets that name apart from the others.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from tantivy import Query
+
+from assistant.retrieval.lexical import Lexicon, any_of
+from ingest.context import names_of
+from ingest.store.catalog import Catalog
+from ingest.store.keywords import schema
+from ingest.words import ENGLISH_STOP_WORDS, NAME_LANGUAGE, analyzer, terms
+
+LEAST_COVERAGE = 0.45
+EARLIER_WEIGHT = 0.7
+UNCASED_WEIGHT = 0.6
+"""For a question typed without capitals, in which any word may be a name."""
+CANDIDATES = 100
+_LONGEST_JOIN = 3
+_SHORTEST_PREFIX = 3
+_EXTENSION = re.compile(r"[\w-]*\.[a-z]{2,5}\b")
+
+
+@dataclass(slots=True)
+class Naming:
+    strengths: dict[int, float] = field(default_factory=dict)
+    """For each content named, from 0 to 1."""
+    offsets: set[int] = field(default_factory=set)
+    """Where the words that name the best of them start in the question."""
+
+    @property
+    def confidence(self) -> float:
+        return max(self.strengths.values(), default=0)
+
+
+@dataclass(frozen=True, slots=True)
+class _Mention:
+    term: str
+    weight: float
+    offsets: tuple[int, ...]
+
+
+class Names:
+    def __init__(self, lexicon: Lexicon, catalog: Catalog, scope: Query | None) -> None:
+        self._lexicon = lexicon
+        self._catalog = catalog
+        self._scope = scope
+        self._documents = catalog.texts.count_contents()
+
+    def named(self, question: str, earlier: Sequence[str] = ()) -> Naming:
+        mentions = {
+            mention.term: _Mention(mention.term, mention.weight * EARLIER_WEIGHT, ())
+            for text in earlier
+            for mention in self._mentions(text)
+        }
+        mentions |= {mention.term: mention for mention in self._mentions(question)}
+        matched = {
+            content: covered
+            for content, names in self._candidates(list(mentions)).items()
+            if (covered := {term for name in names for term in self._covered(name, mentions)})
+        }
+        masses = {
+            content: sum(mentions[term].weight * self._rarity(term) for term in covered)
+            for content, covered in matched.items()
+        }
+        if not masses:
+            return Naming()
+        best = max(masses, key=masses.__getitem__)
+        # A word that only one document has in its name is full confidence.
+        full = max(masses[best], math.log(self._documents + 1))
+        return Naming(
+            {content: mass / full for content, mass in masses.items()},
+            {offset for term in matched[best] for offset in mentions[term].offsets},
+        )
+
+    def _candidates(self, mentioned: list[str]) -> dict[int, list[str]]:
+        query = any_of(Query.term_query(schema(), "name", term, "basic") for term in mentioned)
+        query = query.and_must_match(self._scope) if self._scope else query
+        contents = self._lexicon.best(query, CANDIDATES, "content")
+        titles = self._catalog.texts.titles(contents)
+        return {
+            content: names_of(paths, titles.get(content, ""))
+            for content, paths in self._catalog.files.paths_of(contents).items()
+        }
+
+    def _covered(self, name: str, mentions: dict[str, _Mention]) -> set[str]:
+        own = set(terms(name, NAME_LANGUAGE)) - ENGLISH_STOP_WORDS
+        shared = own & mentions.keys()
+        if not shared:
+            return shared
+        enough = sum(map(self._rarity, shared)) >= LEAST_COVERAGE * sum(map(self._rarity, own))
+        return shared if enough else set()
+
+    def _rarity(self, term: str) -> float:
+        count = min(self._lexicon.searcher.doc_freq("name", term), self._documents)
+        return math.log((self._documents + 1) / (count + 0.5))
+
+    def _mentions(self, text: str) -> Iterator[_Mention]:
+        tokens = analyzer(NAME_LANGUAGE).pre_tokenize(text).tokens
+        has_capitals = any(letter.isupper() for letter in text[1:].replace(" I ", " "))
+        for index, token in enumerate(tokens):
+            start = token.char_offset_from
+            written = text[start : token.char_offset_to]
+            marked = not written.islower() or _EXTENSION.match(text, start)
+            if not marked and has_capitals:
+                continue
+            weight = 1 if marked else UNCASED_WEIGHT
+            for spelling in self._spellings(token.text, written, text[:start][-1:]):
+                yield _Mention(spelling, weight, (start,))
+            # File names run words together: "Blue Harbour" may be BLUEHARBOUR.
+            for end in range(index + 2, min(index + _LONGEST_JOIN, len(tokens)) + 1):
+                joined = "".join(each.text for each in tokens[index:end])
+                if joined.isalpha() and self._lexicon.searcher.doc_freq("name", joined):
+                    starts = tuple(each.char_offset_from for each in tokens[index:end])
+                    yield _Mention(joined, weight, starts)
+
+    def _spellings(self, term: str, written: str, before: str) -> list[str]:
+        searcher = self._lexicon.searcher
+        if term in ENGLISH_STOP_WORDS:
+            return []
+        if term.isdigit():
+            is_short_year = len(term) == 2 and (before.isalpha() or before in ("'", "’"))
+            return [term, f"20{term}"] if is_short_year else [term]
+        is_name = before and written[:1].isupper() and len(term) >= _SHORTEST_PREFIX
+        if is_name and not searcher.doc_freq("name", term):
+            longer = [found for found, _ in searcher.terms_with_prefix("name", term, limit=2)]
+            return longer if len(longer) == 1 else []
+        return [term]
