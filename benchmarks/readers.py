@@ -1,0 +1,175 @@
+"""Rates of the readers, OCR, `grep_documents` and `query_tables`, as Markdown tables.
+
+    python -m benchmarks.readers [FOLDER...]
+
+The readers are timed on the files in the folders. All other inputs are generated.
+"""
+
+import argparse
+import random
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import psutil
+import pypdfium2 as pdfium
+
+from assistant.retrieval import CollectionRetriever
+from assistant.tools.documents import DocumentTools
+from ingest import readers
+from ingest.collection import Collection
+from ingest.cores import usable_cores
+from ingest.errors import Unreadable
+from ingest.readers.formats import reader_of
+from ingest.readers.source import Source
+from ingest.reading import ReaderPool
+from ingest.scanning import scan
+from ingest.tables import Tables
+from tests.readers.helpers import FILES, pdf, read, stacked
+
+DATA = Path(__file__).parents[1] / "data"
+WORDS = sorted(set(filter(str.isalpha, (DATA / "handbook.md").read_text("utf-8").split())))
+PDF_PAGES = 3000
+LINES_ON_A_PAGE = 45
+SCANNED_PAGES = 3
+SMALL_FILES = 50_000
+
+Row = tuple[str, float, str]
+"""A job, its seconds and its rate."""
+
+chance = random.Random(0)
+
+
+def words(count: int) -> str:
+    return " ".join(chance.choices(WORDS, k=count))
+
+
+def write_pdf(path: Path, pages: int) -> Path:
+    path.write_bytes(pdf(stacked(words(12) for _ in range(LINES_ON_A_PAGE)) for _ in range(pages)))
+    return path
+
+
+def seconds_of(job: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    started = clock()
+    job()
+    return clock() - started
+
+
+def cpu_of_all_processes() -> float:
+    """A child counts for itself while it runs, and for its parent once it has ended."""
+    total = 0.0
+    for process in [me := psutil.Process(), *me.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
+def print_reader_rates(folders: list[Path]) -> None:
+    """In one process, by CPU time, after a first reading that loads the libraries."""
+    families = defaultdict(list)
+    for path in (Path(file) for folder in folders for file in scan(folder.resolve()).files):
+        with suppress(Unreadable):
+            if length := sum(len(section.text) for section in read(path).sections):
+                seconds = seconds_of(partial(read, path), time.process_time)
+                family = reader_of(Source(path.name, path))
+                families[family].append((1, path.stat().st_size, length, seconds))
+    print("| Reader | Files | MB | MB a second | Million characters a second |")
+    print("| --- | --- | --- | --- | --- |")
+    for family, files in sorted(families.items()):
+        count, size, length, seconds = map(sum, zip(*files, strict=True))
+        rates = f"{size / 1e6 / seconds:.1f} | {length / 1e6 / seconds:.1f}"
+        print(f"| `{family}` | {count} | {size / 1e6:.2f} | {rates} |")
+
+
+def scans(scratch: Path) -> Iterator[Row]:
+    paths = []
+    for number, page in enumerate(pdfium.PdfDocument(write_pdf(scratch / "a.pdf", SCANNED_PAGES))):
+        paths.append(scratch / f"scan-{number}.pdf")
+        page.render(scale=200 / 72).to_pil().convert("L").save(paths[-1], resolution=200)
+    pages = [(path, place) for path in paths for place in read(path).scans]
+    readers.recognise(*pages[0])  # Loads the models.
+    seconds = seconds_of(lambda: [readers.recognise(*page) for page in pages])
+    job = f"OCR of {len(pages)} pages of {LINES_ON_A_PAGE} lines at 200 dpi, one core"
+    yield job, seconds, f"{60 * len(pages) / seconds:.0f} pages a minute"
+
+
+def long_pdf(scratch: Path) -> Iterator[Row]:
+    path = write_pdf(scratch / "long.pdf", PDF_PAGES)
+    with ReaderPool() as pool:
+        before = cpu_of_all_processes()
+        seconds = seconds_of(lambda: list(pool.read(scan(path).files, lambda digest: False)))
+        cpu = cpu_of_all_processes() - before
+    busy = f"{cpu:.1f} s of CPU: {cpu / seconds:.1f} of {usable_cores()} cores"
+    job = f"Read one PDF of {PDF_PAGES:,} pages"
+    yield job, seconds, f"{PDF_PAGES / seconds:,.0f} pages a second, {busy}"
+
+
+def long_line(scratch: Path) -> Iterator[Row]:
+    (path := scratch / "line.txt").write_text(words(2_000_000)[:5_000_000], "utf-8")
+    with Collection("line", home=scratch / "home") as collection:
+        seconds = seconds_of(lambda: collection.ingest(path, quick=True))
+    yield "Make one line of 5 MB searchable", seconds, f"{5 / seconds:.1f} MB a second"
+
+
+def large_table(scratch: Path, megabytes: int) -> Iterator[Row]:
+    rows = cents = 0
+    with (path := scratch / "sales.csv").open("w", encoding="utf-8") as file:
+        size = file.write("id,day,site,remark,units,amount\n")
+        while size < megabytes * 1e6:
+            rows, cents = rows + 1, cents + (amount := chance.randrange(10**6))
+            day = f"2024-{rows % 12 + 1:02}-{rows % 28 + 1:02}"
+            size += file.write(f"{rows},{day},Site {rows % 40},{words(9)},{rows % 90},")
+            size += file.write(f"{amount / 100}\n")
+    with Collection("table", home=scratch / "home") as collection:
+        tables, tools = Tables(collection), DocumentTools(CollectionRetriever(collection))
+
+        def total() -> None:
+            found = tables.query("SELECT count(*), sum(amount) FROM sales").rows
+            assert found == [(rows, cents / 100)], found
+
+        jobs = {
+            f"Make a CSV of {megabytes} MB and {rows:,} rows searchable": partial(
+                collection.ingest, path, quick=True
+            ),
+            "`grep_documents` through it": partial(tools.grep_documents, r"ferry \w+ island"),
+            "`query_tables`, a first sum, which loads it": total,
+            "`query_tables`, a later sum": total,
+        }
+        for job, run in jobs.items():
+            seconds = seconds_of(run)
+            yield (
+                job,
+                seconds,
+                f"{megabytes / seconds:.0f} MB or {rows / seconds:,.0f} rows a second",
+            )
+
+
+def many_files(scratch: Path) -> Iterator[Row]:
+    for number in range(SMALL_FILES):
+        (folder := scratch / "notes" / str(number // 100)).mkdir(parents=True, exist_ok=True)
+        (folder / f"{number}.txt").write_text(words(5), "utf-8")
+    seconds = seconds_of(lambda: scan(scratch / "notes"))
+    job = f"List {SMALL_FILES:,} files to see what has changed"
+    yield job, seconds, f"{SMALL_FILES / seconds:,.0f} files a second"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="*", type=Path, default=[DATA, FILES])
+    parser.add_argument("--csv-mb", type=int, default=200)
+    options = parser.parse_args()
+    print_reader_rates(options.folders)
+    print("\n| Job | Seconds | Rate |\n| --- | --- | --- |")
+    table = partial(large_table, megabytes=options.csv_mb)
+    for benchmark in (scans, long_pdf, long_line, table, many_files):
+        with tempfile.TemporaryDirectory() as scratch:
+            for job, seconds, rate in benchmark(Path(scratch).resolve()):
+                print(f"| {job} | {seconds:.1f} | {rate} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
