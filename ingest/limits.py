@@ -11,7 +11,7 @@ READ_SECONDS = 300
 """For one part of a file, or the OCR of one page."""
 READER_MEMORY_BYTES = 4 * 2**30
 
-QUERY_SECONDS = 20
+QUERY_SECONDS = 60
 MAX_QUERY_ROWS = 10_000
 MAX_QUERY_VALUE_BYTES = 16 * 2**20
 """For one value in a query, and for the whole of its result."""

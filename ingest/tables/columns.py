@@ -19,6 +19,7 @@ ENOUGH_TO_CALL_TEXT = 1000
 SHEET = "sheet"
 
 _PLAIN = re.compile(r"(?:(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]++)?)?\n)*+")
+_SWAPPED_MARKS = str.maketrans(",.", ".,")
 _SURELY_DECIMAL = re.compile(r"\.(?![0-9]{3}\n)")
 _SERIAL_DAYS = re.compile(r"(?:(?:[2-5][0-9]{4})?\n)*+")
 _DATE_NAME = re.compile(r"(?:^|(?<!to)[\W_])(?:date|datum|fecha)$", re.IGNORECASE)
@@ -62,15 +63,16 @@ class Survey:
     def see(self, values: Sequence[str]) -> None:
         if self.words >= ENOUGH_TO_CALL_TEXT and not self.numbers.count + self.dates.count:
             return
-        joined = "\n".join(values) + "\n"
-        if _PLAIN.fullmatch(joined) and ("." not in joined or _SURELY_DECIMAL.search(joined)):
-            self.numbers.count += len(values) - values.count("")
-            self.may_be_serial_days &= bool(_SERIAL_DAYS.fullmatch(joined))
-            if "." in joined:
-                self.fractions.add(_ENGLISH)
-                self.numbers.readings.add(_ENGLISH)
-                self.numbers.doubtful = self.numbers.doubtful or _three_decimals(joined)
-            return
+        for reading in (_ENGLISH, _OTHER):
+            plain = _plain_numbers(values, reading)
+            if plain and ("." not in plain or _SURELY_DECIMAL.search(plain)):
+                self.numbers.count += len(values) - values.count("")
+                self.may_be_serial_days &= bool(_SERIAL_DAYS.fullmatch(plain))
+                if "." in plain:
+                    self.fractions.add(reading)
+                    self.numbers.readings.add(reading)
+                    self.numbers.doubtful = self.numbers.doubtful or _three_decimals(values)
+                return
         self.may_be_serial_days = False
         for text, count in Counter(values).items():
             if _CODE.fullmatch(text):
@@ -92,8 +94,15 @@ class Survey:
         return None if is_text or (self.has_codes and not self.fractions) else most
 
 
-def _three_decimals(joined: str) -> str:
-    match = re.search(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$", joined, re.MULTILINE)
+def _plain_numbers(values: Sequence[str], reading: int) -> str:
+    """The values a line each with decimal points, if none has groups or units. Most are so."""
+    lines = "\n".join(values) + "\n"
+    lines = lines.translate(_SWAPPED_MARKS) if reading == _OTHER else lines
+    return lines if _PLAIN.fullmatch(lines) else ""
+
+
+def _three_decimals(values: Sequence[str]) -> str:
+    match = re.search(r"^-?[1-9][0-9]{0,2}[.,][0-9]{3}$", "\n".join(values), re.MULTILINE)
     return match[0] if match else ""
 
 
@@ -113,8 +122,8 @@ class Plan:
             return values
         if self.is_serial:
             return [value and str(_DAY_ZERO + timedelta(int(value))) for value in values]
-        if self.reading == _ENGLISH and _PLAIN.fullmatch("\n".join(values) + "\n"):
-            return values if self.column.type != "date" else [None] * len(values)
+        if self.column.type != "date" and (plain := _plain_numbers(values, self.reading)):
+            return plain.split("\n")[: len(values)]
         converted = {text: self._convert(text) for text in set(values)}
         return [converted[text] for text in values]
 
