@@ -1,6 +1,6 @@
 """Rates of the readers, OCR, `grep_documents` and `query_tables`, as Markdown tables.
 
-    python -m benchmarks.readers [FOLDER...]
+    python benchmarks/readers.py [FOLDER...]
 
 The readers are timed on the files in the folders. All other inputs are generated.
 """

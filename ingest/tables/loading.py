@@ -157,7 +157,7 @@ def _labelled(column: Sequence[str]) -> Iterator[int]:
 
 
 def _words(row: list[str]) -> list[str]:
-    return [cell for cell in row if not is_blank(cell) and not read_number(cell)]
+    return [cell for cell in row if not (is_blank(cell) or read_number(cell) or cell[0] == "=")]
 
 
 def _set_totals_aside(

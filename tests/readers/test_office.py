@@ -1,9 +1,14 @@
 import gzip
+import re
+from zipfile import ZipFile
 
 import pytest
 
 from ingest.document import Place
+from ingest.errors import Unreadable
 from tests.readers.helpers import FILES, read, save, section_with, text_of, zipped
+
+BODY, SHEET = "word/document.xml", "xl/worksheets/sheet1.xml"
 
 
 def sample(name):
@@ -24,6 +29,36 @@ def test_a_text_document_is_whole_and_placed_by_heading(ending):
     assert (table.kind, table.header) == ("table", "Boat | Fee\n")
     assert str(table.place) == "Harbour guide > Fees"
     assert read(path).title == "Harbour guide"
+
+
+def edited(name, entry, pattern, replacement):
+    with ZipFile(FILES / name) as archive:
+        entries = {each: archive.read(each) for each in archive.namelist()}
+    entries[entry] = re.sub(pattern, replacement, entries[entry].decode())
+    return save(name, zipped(entries))
+
+
+def test_a_no_break_hyphen_is_kept():
+    hyphened = "2023</w:t><w:noBreakHyphen/><w:t>24"
+    assert "Mind the 2023-24." in text_of(edited("guide.docx", BODY, "slipway", hyphened))
+
+
+@pytest.mark.parametrize(
+    ("cell", "row"),
+    [
+        ('<c r="C5"><f>C4*2</f><v></v></c>', "2024-03-04 | =C4*2 (never calculated)\n"),
+        ('<c r="C5"><f>C4*2</f><v>8.25</v></c>', "2024-03-04 | 8.25\n"),
+        ('<c r="C5" t="str"><f>""</f><v></v></c>', "2024-03-04\n"),
+    ],
+)
+def test_a_formula_gives_its_value_or_says_that_it_has_none(cell, row):
+    assert row in text_of(edited("fees.xlsx", SHEET, '<c r="C5".*?</c>', cell))
+
+
+def test_the_limit_on_cells():
+    far = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
+    with pytest.raises(Unreadable, match="more than the limit of 100,000,000 cells"):
+        read(edited("fees.xlsx", SHEET, "</sheetData>", far))
 
 
 def test_an_epub():

@@ -84,6 +84,7 @@ def test_a_table_however_it_is_saved(seed):
         ("k,mass,fee\n,kg,$\na,1,2\nb,3,4\n", [("a", 1, 2), ("b", 3, 4)]),
         ("k,n\n---,---\na,1\nb,2\n,-\n", [("a", 1), ("b", 2)]),
         ("k,n\nNorth\xa0Cliff,1\u202f500\nb,2\n", [("North Cliff", 1500), ("b", 2)]),
+        ("k,n\na,1\nb,2\nTotal,=SUM(B2:B3)\n", [("a", 1), ("b", 2)]),
         ("Due date,n\n45296,1\n45297,2\n", [("2024-01-05", 1), ("2024-01-06", 2)]),
         ("Year to date,n\n45296,1\n45297,2\n", [(45296, 1), (45297, 2)]),
         ("a,1\nb,2\nc,3\n", [("a", 1), ("b", 2), ("c", 3)]),

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from ingest.readers.office.containers import local_name
 
-_SPACES = {"br": "\n", "line-break": "\n", "tab": " ", "s": " ", "p": " "}
+_SIGNS = {"br": "\n", "line-break": "\n", "tab": " ", "s": " ", "p": " ", "noBreakHyphen": "-"}
 # Second renderings, field codes, deleted text and the positions of drawings.
 _UNSEEN = {"Fallback", "instrText", "delText", "annotation", "page-number", "pPr"}
 _UNSEEN |= {"positionH", "positionV", "sizeRelH", "sizeRelV"}
@@ -26,7 +26,7 @@ def _text(element: Element) -> str:
     for child in element:
         name = local_name(child.tag)
         if name not in _UNSEEN:
-            pieces += [_SPACES.get(name, ""), _text(child)]
+            pieces += [_SIGNS.get(name, ""), _text(child)]
         pieces.append(_own(child.tail))
     return "".join(pieces)
 
