@@ -9,7 +9,9 @@ from assistant.citations import check, find_marks
 from assistant.conversation.conversation import Conversation
 from assistant.conversation.messages import Citation, Turn
 from assistant.quoting.confidence import looks_weak
-from assistant.retrieval import Retriever, Utterance
+from assistant.quoting.overview import documents_meant, wants_overview
+from assistant.retrieval import CollectionRetriever, Retriever, Utterance
+from assistant.tools.excerpts import opening
 from assistant.tools.notes import Notes
 from ingest.document import Passage
 from ingest.errors import IbidError
@@ -35,18 +37,35 @@ class Library:
         history = list(_utterances(conversation))
         try:
             found = self.retriever.retrieve(question, history, limit=self.limit, within=within)
+            found = [*self._openings(question, found, within), *found][: self.limit]
         except IbidError:
             raise
         except Exception as error:
             raise IbidError(f"The search failed, so nothing was answered: {error!r}") from error
         return [*notes, *found]
 
+    def _openings(
+        self, question: str, found: Sequence[Passage], within: Sequence[str]
+    ) -> list[Passage]:
+        """No search finds what a document is about, but its first lines usually say."""
+        if not isinstance(self.retriever, CollectionRetriever) or not wants_overview(question):
+            return []
+        collection = self.retriever.collection
+        sources = [passage.source for passage in found]
+        if not sources:
+            allowed = {each.source for each in collection.documents(self.retriever.within)}
+            sources = [d.source for d in collection.documents(within) if d.source in allowed]
+        sources = documents_meant(question, sources)
+        collection.refresh(sources)
+        return [p for source in sources for p in opening(source, collection.sections(source))]
+
     def caveat(self, question: str, passages: Sequence[Passage]) -> str:
         if self.retriever is None:
             return ""
         if not passages:
             return prompts.NO_PASSAGES
-        return prompts.WEAK if looks_weak(question, passages) else ""
+        is_weak = not wants_overview(question) and looks_weak(question, passages)
+        return prompts.WEAK if is_weak else ""
 
 
 class Sources:

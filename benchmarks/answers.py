@@ -2,7 +2,9 @@
 
     python benchmarks/answers.py SETS [--home FOLDER]
 
-SETS holds the folders `wiki`, `dialogues` and `xquad-*`, each with `docs/` and its questions.
+SETS holds the folders `wiki`, `dialogues`, `xquad-*` and `filings`, each with `docs/` and its
+questions. "Answered" means that a labelled answer is in the first 500 characters. Where the labels
+are pages, or give no answer, it means that the labelled place is cited.
 """
 
 import argparse
@@ -49,7 +51,7 @@ def quote_figures(results: Retrieved) -> dict[str, float]:
         sources = dict(enumerate(passages, 1))
         answer = quote_answer(question.question, question.history, sources)
         checked = check(answer, sources)
-        if question.answers:
+        if question.answers and not any(label.page for label in question.relevant):
             found = contains_answer(without_marks(answer[:READ_CHARACTERS]), question.answers)
         else:
             found = has_evidence(question.relevant, [c.passage for c in checked.citations])
@@ -119,7 +121,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", type=Path)
     parser.add_argument("--home", type=Path, help="keep the collections here between runs")
-    parser.add_argument("--only", nargs="+", default=["wiki", "dialogues", "xquad-*"])
+    parser.add_argument("--only", nargs="+", default=["wiki", "dialogues", "xquad-*", "filings"])
     options = parser.parse_args(arguments)
     folders = [folder for name in options.only for folder in sorted(options.sets.glob(name))]
     if not folders:

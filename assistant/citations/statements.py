@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from ingest.document import Passage
 from ingest.sentences import sentence_spans
-from ingest.words import normalised, terms
+from ingest.words import is_unspaced, normalised, terms
 
 Span = tuple[int, int]
 
@@ -33,7 +33,11 @@ def statement_spans(text: str) -> list[Span]:
 
 
 def is_row(line: str) -> bool:
-    return line.lstrip().startswith("|") or bool(_ROW_END.search(line[-_ROW_TAIL:]))
+    return has_cells(line) or bool(_ROW_END.search(line[-_ROW_TAIL:]))
+
+
+def has_cells(line: str) -> bool:
+    return line.lstrip().startswith("|") or " | " in line
 
 
 def _breaks(text: str, start: int, end: int, widest: int) -> Iterator[int]:
@@ -41,13 +45,15 @@ def _breaks(text: str, start: int, end: int, widest: int) -> Iterator[int]:
     for line, following in pairwise(text[position:end].split("\n")):
         position += len(line) + 1
         opens = following.lstrip()[:1].isupper()
-        short = len(line) < widest * _SHORT_LINE and not line.rstrip().endswith(",")
+        last_word = line.rstrip().rpartition(" ")[2].lower()
+        goes_on = last_word.endswith(",") or last_word in ("the", "of", "and")
+        short = len(line) < widest * _SHORT_LINE and not goes_on
         if is_row(line) or line.startswith("#") or (opens and (short or is_row(following))):
             yield position
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[Span]:
-    while end - start > LONGEST_STATEMENT and not text[start:end].lstrip().startswith("|"):
+    while end - start > LONGEST_STATEMENT and not has_cells(text[start:end]):
         window = (start + LONGEST_STATEMENT // 3, start + LONGEST_STATEMENT)
         cuts = (text.rfind(gap, *window) + 1 for gap in ("; ", "；", "\n", ", ", "，", " "))
         cut = next(filter(None, cuts), end)
@@ -79,12 +85,8 @@ def words_of(text: str, language: str) -> set[str]:
     found = terms(text, language)
     if language != "unspaced":
         return set(found)
-    pairs = {a + b for a, b in pairwise(found) if is_character(a) and is_character(b)}
-    return pairs | {term for term in found if not is_character(term)} or set(found)
-
-
-def is_character(term: str) -> bool:
-    return term[0] >= "\u0e00"
+    pairs = {a + b for a, b in pairwise(found) if is_unspaced(a) and is_unspaced(b)}
+    return pairs | {term for term in found if not is_unspaced(term)} or set(found)
 
 
 def letters_of(text: str) -> str:

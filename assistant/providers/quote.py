@@ -58,8 +58,8 @@ def _gap(previous: Candidate, last: Statement, candidate: Candidate, statement: 
         return "\n\n"
     if last.marker and statement.marker:
         return "\n"
-    runs_on = last.text[-1] in ".!?:。！？" and not (statement.marker or statement.is_row)
-    return " " if runs_on and not last.marker else "\n\n"
+    stands_apart = last.marker or statement.marker or statement.is_row or statement.is_title
+    return " " if last.text[-1] in ".!?:。！？" and not stands_apart else "\n\n"
 
 
 def _as_text(words: str) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-from assistant.citations.statements import is_row, statement_spans
+from assistant.citations.statements import has_cells, is_row, statement_spans
+from assistant.quoting.wording import QUESTION_MARKS
 from ingest.document import Passage
 from ingest.words import language_of
 
@@ -17,6 +18,7 @@ _MARKER = re.compile(r"(?:(?:#{1,6}|>) +)*(?:(?P<bullet>[-*+•▪]) +|(?P<step>
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|__)(?=\S)([^*_]{1,300}?)(?<=\S)\1(?![\w*])")
 _LINK = re.compile(r"!?\[([^\[\]]{0,300})\]\(([^()\s]{1,500})\)")
 _YEARS = re.compile(r"(?:\b(?:19|20)\d\d\b\D{0,20}){2,}$")
+_ENDS_SENTENCE = re.compile(r"[.!。！…؛।]\S{0,12}$")
 _MARKDOWN = (".md", ".markdown", ".mdx")
 
 
@@ -32,9 +34,12 @@ class Statement:
     @property
     def leads_in(self) -> bool:
         """A title, a question or an introduction is no answer without what follows it."""
-        text = self.text
-        is_title = len(text) < 60 and text[-1].isalpha() and not re.search(r"[\d:=]", text)
-        return (is_title and not self.marker) or text.endswith((":", "?", "：", "？", "؟"))
+        return self.is_title or self.text.endswith((":", "：", *QUESTION_MARKS))
+
+    @property
+    def is_title(self) -> bool:
+        is_bare = self.text[-1].isalpha() and not re.search(r"[\d:=]", self.text)
+        return is_bare and len(self.text) < 60 and not self.marker
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +51,16 @@ class Candidate:
     """Among its passage's candidates."""
     statements: tuple[Statement, ...]
     language: str
+
+    @property
+    def is_row(self) -> bool:
+        return self.statements[0].is_row
+
+    @property
+    def is_complete(self) -> bool:
+        """Not so a heading, a caption or an introduction whose sequel is missing."""
+        last = self.statements[-1]
+        return bool(last.is_row or last.marker or _ENDS_SENTENCE.search(last.text))
 
     @property
     def text(self) -> str:
@@ -82,7 +97,8 @@ def _statements(passage: Passage) -> Iterator[Statement]:
             continue
         line_end = _line_end(text, start)
         line = text[text.rfind("\n", 0, start) + 1 : line_end]
-        if "|" in line and _RULER.match(text, line_end + 1):
+        is_ruled = "|" in line and _RULER.match(text, line_end + 1)
+        if is_ruled or (start == 0 and _opens_with_header(passage)):
             names, row_end = _cells(line), line_end
             continue
         if names and "|" in line:
@@ -98,6 +114,13 @@ def _statements(passage: Passage) -> Iterator[Statement]:
         words = words if is_markdown else statement.text
         if words and words not in passage.place.headings:
             yield replace(statement, text=_shortened(words))
+
+
+def _opens_with_header(passage: Passage) -> bool:
+    """The rows of a sheet or a CSV file come under their header, which has no ruler."""
+    lines = passage.text.strip().split("\n")
+    rows = passage.place.rows
+    return has_cells(lines[0]) and len(lines) > (rows[1] - rows[0] + 1 if rows else 1)
 
 
 def _unmarked(words: str) -> Statement:

@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from statistics import fmean
 
 from assistant.citations.statements import context_of, in_context, letters_of
 from assistant.quoting.candidates import Candidate, candidates_of
 from assistant.quoting.confidence import convinces, logit
-from assistant.quoting.wording import Shares, asked_words, shares_of, together
+from assistant.quoting.overview import opening_candidates
+from assistant.quoting.wording import Shares, asked_words, core_of, shares_of, together
 from assistant.retrieval import Utterance
 from ingest.document import Passage
 from ingest.encoders import load_reranker
@@ -50,7 +52,10 @@ class _Rated:
 def choose(
     question: str, history: Sequence[Utterance], sources: Mapping[int, Passage]
 ) -> list[Candidate]:
-    """Best first, with those of one passage together and in their order. None, to decline."""
+    """Best first, with those of one passage together and in their order. Empty, to decline."""
+    if opening := opening_candidates(question, sources):
+        return opening
+    question = core_of(question)
     earlier = _subject(question, history, sources)
     rated = sorted(_rated(question, earlier, history, sources), key=lambda r: -r.score)[:JUDGED]
     if not rated:
@@ -92,21 +97,27 @@ def _rated(
     for at, candidate in enumerate(found):
         number, held = candidate.number, shares[at]
         # Its subject may stand in a heading or in the sentence before.
-        follows = candidate.position and not candidate.statements[0].is_row
+        follows = candidate.position and not candidate.is_row
+        own = together(held, contexts[number])
         around = together(held, contexts[number], shares[at - 1] if follows else {})
-        prior = 2 * around + 2 * wholes[number] - math.log(ranks[number])
-        prior += 2 * together(subject[at]) - 2 * (letters_of(candidate.text) in said)
+        prior = 2 * around + 2 * wholes[number] - 1.5 * math.log(ranks[number])
+        prior += 2 * together(subject[at])
         prior += bool(wants_figure and re.search(r"\d", candidate.text))
-        own = (together(held) + together(held, contexts[number])) / 2
+        prior -= 2 * (letters_of(candidate.text) in said) + 2 * (not candidate.is_complete)
         rated.append(_Rated(candidate, sources[number], own, wholes[number], prior))
     return rated
 
 
 def _judge(rated: list[_Rated], questions: list[str]) -> None:
-    texts = [": ".join([*r.passage.place.headings[-1:], r.candidate.text]) for r in rated]
+    texts = [f"{_topic(r.passage)}: {r.candidate.text}" for r in rated]
     for question in questions:
         for each, judged in zip(rated, load_reranker().score(question, texts), strict=True):
             each.logits.append(judged)
+
+
+def _topic(passage: Passage) -> str:
+    headings = passage.place.headings
+    return headings[-1] if headings else PurePath(passage.source).stem.replace("_", " ")
 
 
 def _answers(rated: _Rated, question: str) -> bool:
@@ -117,8 +128,8 @@ def _answers(rated: _Rated, question: str) -> bool:
     alone, leaning = rated.logits[:1], rated.logits[1:]
     if leaning and (rated.whole >= 0.3 or not words) and convinces(share, words, leaning):
         return True
-    logits = [*alone, logit(relevance)] if alone and relevance is not None else alone
-    return convinces(share, words, logits)
+    logits = [*alone, *alone, logit(relevance)] if alone and relevance is not None else alone
+    return words > 0 and convinces(share, words, logits)
 
 
 def _that_fit(rated: list[_Rated]) -> list[Candidate]:
@@ -128,6 +139,8 @@ def _that_fit(rated: list[_Rated]) -> list[Candidate]:
         texts = [candidate.text for candidate in [*chosen, other.candidate]]
         is_new = not any(letters_of(texts[-1]) in letters_of(text) for text in texts[:-1])
         fits = len(texts) <= MOST_QUOTED and len(" [10] ".join(texts)) <= ROOM
-        if is_new and fits and other.score >= best.score - CLOSE:
+        # Rows are alike but for a cell or two, so one that matches less is about something else.
+        is_apt = not other.candidate.is_row or other.own >= best.own
+        if is_new and fits and is_apt and other.score >= best.score - CLOSE:
             chosen.append(other.candidate)
     return chosen

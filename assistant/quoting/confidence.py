@@ -11,7 +11,9 @@ from ingest.words import language_of
 
 WORDING_IN_LOGITS = 3.0
 """What having all of the question's words adds to the reranker's judgement."""
-LEAST_LOGIT = -2.5
+LEAST_LOGIT = -2.0
+FULL_QUESTION = 5
+"""With fewer words than this, even the right text is judged low, so the bar comes down."""
 NEARLY_ALL = 0.9
 """A text with this much of the question answers it whatever the reranker says, which knows little
 of key words, identifiers and rows of figures."""
@@ -24,10 +26,12 @@ def logit(relevance: float) -> float:
 
 def convinces(share: float, words: int, logits: Sequence[float]) -> bool:
     """From the share of the question's words that a text has, and any judgements of it."""
+    words = max(words, 1)
     if logits:
-        return share >= NEARLY_ALL or fmean(logits) + WORDING_IN_LOGITS * share >= LEAST_LOGIT
+        bar = LEAST_LOGIT - 3 * math.log(max(FULL_QUESTION / words, 1))
+        return share >= NEARLY_ALL or fmean(logits) + WORDING_IN_LOGITS * share >= bar
     # The longer the question, the less of it a text has by chance.
-    return share >= max(0.25, 0.6 - 0.11 * math.log(max(words, 1)))
+    return share >= max(0.25, 0.6 - 0.11 * math.log(words))
 
 
 def looks_weak(question: str, passages: Sequence[Passage]) -> bool:

@@ -6,18 +6,20 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from assistant.citations.statements import is_character
-from ingest.words import terms
+from ingest.sentences import sentence_spans
+from ingest.words import is_unspaced, terms
 
 Shares = Mapping[str, float]
 """For each word of the question that a text has, its share of the whole question."""
 
+QUESTION_MARKS = ("?", "？", "؟")
 _PIECE = 4
 _LEAST_LIKENESS = 0.4
 
 # Words that only make a question of the rest, and that the stop lists leave in.
 _ASKING = re.compile(
-    r"""\b(?: how\ (?:many|much|long|often) | (?:tell|show|give)\ me | please | explain
+    r"""\b(?: how\ (?:many|much|long|often) | (?:tell|show|give)\ me(?:\ more)? | please | explain
+        | describe | summari[sz]e | go\ on | (?:what|anything)\ else | happen(?:s|ed)?
         | wer | wen | wem | wessen | wann | warum | wieso | weshalb | wof[üu]r | woher | viele?
         | quel(?:le)?s? | quoi | quand | où | comment(?=\ (?:est|a|se|faire))| combien | pourquoi
         | qui[eé]n(?:es)? | cu[aá]l(?:es)? | cu[aá]ndo | cu[aá]nt[oa]s? | dónde | cómo
@@ -34,6 +36,13 @@ _ASKING = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+
+
+def core_of(message: str) -> str:
+    """The question itself, without greetings, background, or instructions on how to answer."""
+    sentences = (message[start:end] for start, end in sentence_spans(message))
+    core = " ".join(s.rpartition(": ")[2] for s in sentences if s.endswith(QUESTION_MARKS))
+    return core if len(terms(core)) > 2 else message
 
 
 def shares_of(question: str, texts: Sequence[tuple[str, str]]) -> list[Shares]:
@@ -75,7 +84,7 @@ def asked_words(question: str, language: str) -> dict[str, set[str]]:
 
 def _likenesses(asked: Mapping[str, set[str]], held: frozenset[str]) -> dict[str, float]:
     likenesses = {
-        word: 1 if is_character(word) else len(shared) / len(pieces)
+        word: 1 if is_unspaced(word) else len(shared) / len(pieces)
         for word, pieces in asked.items()
         if (shared := pieces & held)
     }
@@ -90,7 +99,7 @@ def _pieces_in(text: str, language: str) -> frozenset[str]:
 
 
 def _is_pair(text: str) -> bool:
-    return len(text) > 1 and is_character(text[0]) and is_character(text[-1])
+    return len(text) > 1 and is_unspaced(text[0]) and is_unspaced(text[-1])
 
 
 def _pieces(word: str) -> set[str]:

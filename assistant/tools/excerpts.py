@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from assistant.tools.patterns import Span
 from assistant.tools.tool import ToolError
 from ingest.document import Passage, Section
 
 EXCERPT_CHARACTERS = 3_000
+OPENING_CHARACTERS = 1_200
 
 _RANGE = re.compile(r"\s*(\d{1,9})\s*(?:([-–:]|\.\.|to)\s*(\d{1,9})?)?\s*")
 _ENDLESS = 10**12
@@ -50,6 +52,19 @@ def excerpts(source: str, section: Section, spans: Iterable[Span]) -> Iterator[P
             place = replace(place, rows=numbers) if place.rows else replace(place, lines=numbers)
         if piece or section.header:
             yield Passage(source, section.header + piece, place)
+
+
+def opening(source: str, sections: Iterable[Section]) -> Iterator[Passage]:
+    """The start of a document: its first section, and the second if that is only a title."""
+    for section in islice(sections, 2):
+        text = body(section)
+        end = len(text)
+        if end > OPENING_CHARACTERS:
+            ends = (text.rfind(gap, 0, OPENING_CHARACTERS) + 1 for gap in ("\n", ". "))
+            end = max(ends) or OPENING_CHARACTERS
+        yield from excerpts(source, section, [(0, end)])
+        if end > OPENING_CHARACTERS // 10:
+            return
 
 
 def readable_spans(section: Section, wanted: list[range] | None) -> Iterator[Span]:
