@@ -10,7 +10,7 @@ import shutil
 import time
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from ingest.chunking import chunk
@@ -120,15 +120,18 @@ class Pipeline:
     def _add_recognised(self, content: int, found: list[tuple[Scan, str | Unreadable]]) -> None:
         texts = self.catalog.texts
         with self.catalog.database.transaction():
-            new = []
+            old, new = list(texts.sections(content)), []
+            with_text = {replace(section.place, headings=()) for section in old}
             for scan, text in found:
                 if isinstance(text, str) and text.strip():
                     if texts.settle_scan(scan, None):
                         new.append(Section(text, scan.place))
+                elif isinstance(text, str) and scan.place in with_text:
+                    texts.settle_scan(scan, None)
                 else:
                     texts.settle_scan(scan, str(text).strip() or "no text found")
             if new:
-                sections = _in_reading_order([*texts.sections(content), *new])
+                sections = _in_reading_order([*old, *new])
                 texts.write(content, [chunk(section) for section in sections])
 
     def embed(self, passages: Sequence[int], embedder: Embedder) -> int:

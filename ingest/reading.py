@@ -144,8 +144,7 @@ def _size(path: str) -> int:
 
 def _identify(path: Path) -> Reading:
     size = path.stat().st_size
-    if size > limits.MAX_FILE_BYTES:
-        raise Unreadable(f"larger than the limit of {limits.MAX_FILE_BYTES // 2**20:,} MB")
+    limits.check_file_size(size)  # Before it is hashed.
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256")
     # The same bytes under another ending are read another way.

@@ -63,7 +63,7 @@ def language_of(text: str) -> str:
     if found[best] > english and found[best] * 10 >= len(long_words):
         return best
     accented = sum(not word.isascii() for word in long_words)
-    return "other" if accented * 5 > len(long_words) and accented > english else "english"
+    return "other" if accented * 5 > len(long_words) and accented > max(english, 1) else "english"
 
 
 def is_unspaced(term: str) -> bool:

@@ -74,5 +74,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except SystemExit as ending:  # Typer ends so after shell completion.
         return FAILED if ending.code else 0
     except Exception as error:
+        # A compiled module that is interrupted while loading raises ImportError in its place.
+        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+            raise KeyboardInterrupt from None
         return report_failure(error)
     return status or 0

@@ -151,6 +151,8 @@ def _find_one(collection: Collection, name: str) -> str:
     match collection.find(name):
         case [source]:
             return source
+        case [] if Path(name).is_file():
+            return resolved(name)  # The collection will say why it has no text of it.
         case []:
             raise IbidError(
                 f"No ingested file matches {name}. `ibid status` lists those that were unreadable."

@@ -19,6 +19,9 @@ NAME_DISCOUNT = 0.7
 """Words that have chosen the document say little about which passage of it."""
 
 _WORD = re.compile(r"\w+")
+_SMALL_TALK = re.compile(
+    r"\b(yes|yeah|no|nope|not|ok|okay|sure|please|thanks?|sorry|hi|hello|oh|just)\b", re.IGNORECASE
+)
 _ASKS_FOR_FIGURE = re.compile(
     r"\d|%|\b(how (much|many)|total|average|percent\w*|amount|number of)\b", re.IGNORECASE
 )
@@ -30,9 +33,6 @@ class Asked:
     sequence: list[Word]
     words: dict[Word, float]
     naming: Naming
-    """What the question names by itself."""
-    earlier_naming: Naming
-    """Failing that, what it names together with the user's earlier turns."""
     turns: list[str]
     """Latest first."""
     turn_words: dict[Word, float]
@@ -57,24 +57,26 @@ def read_question(
     text = _searchable(question, LONGEST_QUESTION)
     recent = list(history[-len(TURN_WEIGHTS) :])[::-1]
     turns = [_searchable(turn.content, LONGEST_TURN) for turn in recent]
-    naming = names.named(text)
     said = [words for words, turn in zip(turns, recent, strict=True) if turn.role == "user"]
-    earlier_naming = names.named(text, said) if said and not naming.strengths else Naming()
+    naming = names.named(text, said)
 
-    placed = lexicon.words(text)
+    placed = lexicon.words(_without_small_talk(text) if turns else text)
     discounted = 1 - NAME_DISCOUNT * naming.confidence
     words = {word: discounted if at in naming.offsets else 1 for at, word in placed}
     turn_words: dict[Word, float] = defaultdict(float)
     topic_words: dict[Word, float] = defaultdict(float)
     for age, turn in enumerate(turns):
-        for word in dict.fromkeys(word for _, word in lexicon.words(turn)):
+        for word in dict.fromkeys(word for _, word in lexicon.words(_without_small_talk(turn))):
             turn_words[word] += TURN_WEIGHTS[age]
             topic_words[word] += TOPIC_DECAY**age
     cited = [source for turn in recent[:2] for source in turn.sources]
     sequence = [word for _, word in placed]
-    return Asked(
-        text, sequence, words, naming, earlier_naming, turns, turn_words, topic_words, cited
-    )
+    return Asked(text, sequence, words, naming, turns, turn_words, topic_words, cited)
+
+
+def _without_small_talk(text: str) -> str:
+    """Such words are rare in documents, and so would weigh much. Offsets are kept."""
+    return _SMALL_TALK.sub(lambda word: " " * len(word[0]), text)
 
 
 def _searchable(text: str, longest: int) -> str:

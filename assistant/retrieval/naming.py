@@ -32,11 +32,15 @@ class Naming:
     strengths: dict[int, float] = field(default_factory=dict)
     """For each content named, from 0 to 1."""
     offsets: set[int] = field(default_factory=set)
-    """Where the words that name the best of them start in the question."""
+    """Where the words that name the best of them start in the question, if it has any."""
 
     @property
     def confidence(self) -> float:
         return max(self.strengths.values(), default=0)
+
+    @property
+    def is_settled(self) -> bool:
+        return self.confidence >= 0.5 and list(self.strengths.values()).count(self.confidence) == 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,18 +57,27 @@ class Names:
         self._scope = scope
         self._documents = catalog.texts.count_contents()
 
-    def named(self, question: str, earlier: Sequence[str] = ()) -> Naming:
-        mentions = {
+    def named(self, question: str, earlier: Sequence[str]) -> Naming:
+        """Earlier questions supply what this one leaves open, as in "And in 2022?"."""
+        own = {mention.term: mention for mention in self._mentions(question)}
+        naming = self._match(own)
+        if naming.is_settled or not earlier:
+            return naming
+        inherited = {
             mention.term: _Mention(mention.term, mention.weight * EARLIER_WEIGHT, ())
             for text in earlier
             for mention in self._mentions(text)
         }
-        mentions |= {mention.term: mention for mention in self._mentions(question)}
+        return self._match(inherited | own)
+
+    def _match(self, mentions: dict[str, _Mention]) -> Naming:
         matched = {
             content: covered
             for content, names in self._candidates(list(mentions)).items()
             if (covered := {term for name in names for term in self._covered(name, mentions)})
         }
+        fresh = {term for term, mention in mentions.items() if mention.offsets}
+        matched = {content: found for content, found in matched.items() if found & fresh} or matched
         masses = {
             content: sum(mentions[term].weight * self._rarity(term) for term in covered)
             for content, covered in matched.items()

@@ -10,30 +10,34 @@ import numpy as np
 
 from assistant.retrieval.asking import Asked
 from assistant.retrieval.lexical import Lexicon, Scores, pairs_in_text, words_in
-from assistant.retrieval.naming import Naming
 from ingest.encoders import load_reranker
 from ingest.store.texts import StoredPassage
 from ingest.words import language_of
 
+# Keyword scores, against BM25 of the passage's own words.
 CONTEXT = 0.35
 PAIRS = 0.3
-PAGE_LEAD = 1.3
-TEXT_LEAD = 0.4
-DOCUMENT = 0.7
-MEANING = 1.5
-NAMED = 0.8
-FIGURES = 0.25
-TURN_CONTEXT = 0.6
-TOPIC = 2.0
-TURN_WORDS = 1.4
-TURN_MEANING = 0.6
-CITED = 0.15
-RERANKER = 0.04
-RERANKED = 14
+LEAD = 1.3
+DOCUMENT = 0.6
 WEAK_MATCH = 6
 """Added to the best keyword score before dividing by it, so that a poor best stays poor."""
-NEED_BIAS = 1.0
-_TABLE_DIGITS = 0.2
+
+# The other terms, against keyword scores that reach nearly 1.
+MEANING = 1.5
+NAMED = 0.7
+FIGURES = 0.25
+TABLE_DIGIT_SHARE = 0.2
+RERANKER = 0.06
+RERANKED = 12
+
+# Earlier turns.
+TURN_WORDS = 1.8
+TURN_CONTEXT = 0.6
+TOPIC = 2.0
+TURN_MEANING = 0.7
+CITED = 0.15
+HEDGED_RANKS = (4, 8)
+"""The question's own best two passages stay this high, in case it began a new topic."""
 
 
 class Ranking:
@@ -57,29 +61,26 @@ class Ranking:
         words = self.asked.words
         text = lexicon.scores(words_in("text", words), self._ids)
         self._best_match = float(text.max())
-        lead_weights = [PAGE_LEAD if p.section_place.page else TEXT_LEAD for p in self.passages]
-        contents = [passage.content for passage in self.passages]
+        headings = [*words_in("context", words, CONTEXT), *words_in("lead", words, LEAD)]
+        documents = lexicon.group_scores(words, "content", [p.content for p in self.passages])
         parts = {
             "words": text,
             "phrases": lexicon.scores(pairs_in_text(self.asked.sequence, words, PAIRS), self._ids),
-            "headings": lexicon.scores(words_in("context", words, CONTEXT), self._ids)
-            + lexicon.scores(words_in("lead", words), self._ids) * lead_weights,
-            "document": DOCUMENT * lexicon.group_scores(words, "content", contents),
+            "headings": lexicon.scores(headings, self._ids),
+            "document": DOCUMENT * (documents - np.median(documents)),
         }
         scale = np.sum(list(parts.values()), axis=0).max() + WEAK_MATCH
         self.terms |= {name: scores / scale for name, scores in parts.items()}
 
     def add_meaning(self, cosines: Scores) -> None:
-        self.terms["meaning"] = MEANING * cosines
+        self.terms["meaning"] = MEANING * _filled_in(cosines, self.total)
 
     def add_priors(self) -> None:
-        self.terms["named"] = self._named(self.asked.naming)
+        strengths = self.asked.naming.strengths
+        self.terms["named"] = np.array([NAMED * strengths.get(p.content, 0) for p in self.passages])
         if self.asked.wants_figure:
             shares = np.array([_digit_share(passage.body) for passage in self.passages])
-            self.terms["figures"] = FIGURES * np.minimum(shares / _TABLE_DIGITS, 1)
-
-    def _named(self, naming: Naming) -> Scores:
-        return np.array([NAMED * naming.strengths.get(p.content, 0) for p in self.passages])
+            self.terms["figures"] = FIGURES * np.minimum(shares / TABLE_DIGIT_SHARE, 1)
 
     def add_history(self, lexicon: Lexicon, cosines: Scores | None, cited: set[int]) -> None:
         """Earlier turns count as far as the question is vague, or finds what they were about."""
@@ -92,13 +93,25 @@ class Ranking:
         match = lexicon.scores(queries, self._ids)
         match += TOPIC * lexicon.group_scores(asked.topic_words, "section", sections)
         match /= match.max() + WEAK_MATCH
-        same_topic = float(match[self.best(3)].mean())
-        self._need_of_history = _sigmoid(NEED_BIAS - self._best_match / 10 + 4 * same_topic)
-        score = TURN_WORDS * match + self._named(asked.earlier_naming)
+        own_best = self.best(3)
+        same_topic = float(match[own_best].mean())
+        self._need_of_history = need = _sigmoid(0.5 - self._best_match / 10 + 4 * same_topic)
+        score = TURN_WORDS * match
         score += CITED * np.array([passage.content in cited for passage in self.passages])
         if cosines is not None:
-            score += TURN_MEANING * cosines
-        self.terms["history"] = self._need_of_history * score
+            score += TURN_MEANING * _filled_in(cosines, match)
+        if (
+            asked.naming.offsets
+        ):  # Earlier turns may not pull it away from a document that it names.
+            score *= 1 - (self.terms["named"].max() - self.terms["named"])
+        else:
+            self.terms["named"] *= need
+        self.terms["history"] = need * score
+        if "document" in self.terms:
+            self.terms["document"] *= 1 - need  # The conversation has chosen the document.
+        for index, rank in zip(own_best, HEDGED_RANKS, strict=False):
+            total = self.total
+            self.terms["history"][index] += max(0, total[self.best(rank)[-1]] - total[index])
 
     def add_reranker(self) -> None:
         """It reads English only, and sees the question without its history."""
@@ -113,6 +126,19 @@ class Ranking:
         gains[best] = np.median(logits) - logits.min()
         gains[judged] = logits - logits.min()
         self.terms["reranker"] = RERANKER * (1 - 0.8 * self._need_of_history) * gains
+
+
+def _filled_in(cosines: Scores, keywords: Scores) -> Scores:
+    """Give a passage with no vector the cosine that its keyword score predicts.
+
+    Documents that are already embedded then cannot crowd it out.
+    """
+    known = ~np.isnan(cosines)
+    if not known.any():
+        return np.zeros(len(cosines))
+    x, y = keywords - keywords[known].mean(), cosines[known]
+    slope = max((x[known] * y).sum(), 0) / ((x[known] ** 2).sum() + 1e-9)
+    return np.where(known, cosines, np.clip(y.mean() + slope * x, y.min(), y.max()))
 
 
 def _digit_share(text: str) -> float:

@@ -49,12 +49,12 @@ class Search:
         if not passages:
             return []
         ranking = Ranking(asked, passages)
+        if self._stages.keywords:
+            ranking.add_keywords(self._lexicon)
         cosines = []
         if self._meanings and vectors is not None:
             cosines = self._meanings.closeness(vectors, [passage.id for passage in passages])
             ranking.add_meaning(cosines[0])
-        if self._stages.keywords:
-            ranking.add_keywords(self._lexicon)
         ranking.add_priors()
         if asked.turns:
             cited = self._catalog.files.contents_under(asked.cited)
@@ -78,7 +78,7 @@ class Search:
         return np.stack(vectors)
 
     def _candidates(self, asked: Asked, vectors: Vectors | None, limit: int) -> set[int]:
-        strengths = asked.naming.strengths or asked.earlier_naming.strengths
+        strengths = asked.naming.strengths
         named = sorted(strengths, key=lambda content: -strengths[content])[:MOST_NAMED]
         named = [content for content in named if strengths[content] > 0.8 * strengths[named[0]]]
         found: set[int] = set()

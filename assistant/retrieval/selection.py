@@ -12,7 +12,7 @@ from ingest.store.texts import StoredPassage, Texts
 SAME_PAGE_PENALTY = 0.2
 NEAR_COPY_PENALTY = 0.5
 NEAR_COPY_OVERLAP = 0.85
-COMPLETED = 3
+COMPLETED = 2
 """So many of the best passages grow to the ends of their paragraphs."""
 LONGEST_RUN = 3
 

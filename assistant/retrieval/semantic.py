@@ -28,15 +28,10 @@ class Meanings:
         return [passage for passages in found for passage in passages]
 
     def closeness(self, vectors: Vectors, passages: Sequence[int]) -> list[Scores]:
-        """Cosines, a row for each vector.
-
-        A passage with no vector yet gets the middle value, so that the others cannot crowd it out.
-        """
+        """Cosines, a row for each vector. They are NaN for passages that have no vector."""
         present, stored = self._collection.catalog.vectors.of(passages)
-        rows = []
-        for vector in vectors:
-            cosines = np.einsum("ij,j", stored, vector) if present else np.zeros(1)
-            known = dict(zip(present, cosines.tolist(), strict=False))
-            middle = float(np.median(cosines))
-            rows.append(np.array([known.get(passage, middle) for passage in passages]))
-        return rows
+        cosines = np.full((len(vectors), len(passages)), np.nan)
+        if present:
+            columns = {passage: column for column, passage in enumerate(passages)}
+            cosines[:, [columns[p] for p in present]] = np.einsum("qj,pj->qp", vectors, stored)
+        return list(cosines)

@@ -36,7 +36,7 @@ class ServedEmbedder:
         )
 
     def embed(self, texts: Sequence[str], *, queries: bool = False) -> NDArray[np.float32]:
-        # Someone is waiting for a query, and keywords can serve without it.
+        # Someone is waiting for a query.
         client = self._client.with_options(max_retries=1, timeout=15) if queries else self._client
         starts = range(0, len(texts), TEXTS_PER_REQUEST)
         batches = [texts[start : start + TEXTS_PER_REQUEST] for start in starts]

@@ -9,7 +9,7 @@ from types import ModuleType
 
 from ingest.document import Document, Place, Section
 from ingest.errors import IbidError, Skipped, Unreadable
-from ingest.limits import MAX_FILE_BYTES, MAX_NESTING
+from ingest.limits import MAX_NESTING, check_file_size
 from ingest.readers.decoding import clean
 from ingest.readers.formats import reader_of
 from ingest.readers.private_keys import without_private_keys
@@ -21,8 +21,7 @@ __all__ = ["read", "recognise"]
 def read(path: Path, part: int = 0) -> Document:
     """Read a file, or one of its `Document.parts`. Only the first part has the title."""
     with _blaming_the_file():
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise Unreadable(f"larger than the limit of {MAX_FILE_BYTES // 2**30} GB")
+        check_file_size(path.stat().st_size)
         document = read_source(Source(path.name, path, part))
     if not document.sections and not document.scans and document.parts == 1:
         raise Skipped("empty: it holds no text")
