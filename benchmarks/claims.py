@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
 from assistant.evaluation import Question
-from assistant.evaluation.metrics import is_source
+from assistant.evaluation.metrics import contains_answer, is_source
 from ingest.document import Passage
 from ingest.sentences import sentence_spans
 
@@ -56,7 +56,11 @@ def cases(question: Question, passages: list[Passage], rng: random.Random) -> It
         fields = {"sources": sources, "question": question.question, **changes}
         return Case(kind, f"{text.rstrip('.')} [{cited}].", **fields)  # type: ignore[arg-type]
 
-    others = [n for n, other in sources.items() if question.answers[0] not in other.text]
+    others = [
+        n
+        for n, other in sources.items()
+        if n != number and not contains_answer(other.text, question.answers)
+    ]
     without_right = {n: other for n, other in sources.items() if n != number}
     for manner, claim in claims.items():
         yield case(manner, claim)
@@ -156,7 +160,8 @@ def _restated(text: str, rng: random.Random) -> Iterator[tuple[str, str]]:
     """The passage's figures as a careful writer might give them, one sentence of each kind."""
     made: dict[str, list[str]] = {}
     for sentence in _sentences(text):
-        for match in _NUMBER.finditer(sentence):
+        # Within a quotation, nothing may be restated.
+        for match in () if re.search('["“]', sentence) else _NUMBER.finditer(sentence):
             before, after = sentence[: match.start()], sentence[match.end() :]
             for kind, figure, rest in _forms(match[0], after):
                 made.setdefault(kind, []).append(before + figure + rest)

@@ -14,10 +14,10 @@ from ingest.words import language_of
 
 # Shares of a clause's words.
 ENOUGH = 0.8
-MOST = 0.65
+MOST = 0.75
 SOME = 0.3
 SLIGHT_LEAD = 0.1
-CLEAR_LEAD = 0.28
+CLEAR_LEAD = 0.22
 LITTLE_OF_SHORT, LITTLE_OF_LONG = 0.15, 0.24
 # Numbers of words.
 SHORT, LONG = 3, 6
@@ -83,7 +83,7 @@ class Attribution:
         """A passage that has clearly more of the words than the cited ones have."""
         best = max(self._peers, key=lambda number: self._share(words & self._words[number], words))
         held = words & self._words[best]
-        if self._share(cited, words) >= ENOUGH or self._share(held, words) < SOME:
+        if self._share(cited, words) >= ENOUGH or len(held) < 2 or self._share(held, words) < SOME:
             return None
         lead = self._share(held, words) - self._share(cited, words)
         # The question's own words are in every passage found, so the others say more.

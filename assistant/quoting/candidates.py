@@ -120,7 +120,7 @@ def _opens_with_header(passage: Passage) -> bool:
     """The rows of a sheet or a CSV file come under their header, which has no ruler."""
     lines = passage.text.strip().split("\n")
     rows = passage.place.rows
-    return has_cells(lines[0]) and len(lines) > (rows[1] - rows[0] + 1 if rows else 1)
+    return all(map(has_cells, lines[:2])) and len(lines) > (rows[1] - rows[0] + 1 if rows else 1)
 
 
 def _unmarked(words: str) -> Statement:

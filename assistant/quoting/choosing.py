@@ -4,12 +4,13 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import PurePath
 from statistics import fmean
 
 from assistant.citations.statements import context_of, in_context, letters_of
 from assistant.quoting.candidates import Candidate, candidates_of
-from assistant.quoting.confidence import convinces, logit
+from assistant.quoting.confidence import convinces, logits_of, one_stands_out
 from assistant.quoting.overview import opening_candidates
 from assistant.quoting.wording import Shares, asked_words, core_of, shares_of, together
 from assistant.retrieval import Utterance
@@ -63,7 +64,8 @@ def choose(
     if rated[0].candidate.language == "english" == language_of(question):
         _judge(rated, [question, f"{earlier} {question}"] if earlier else [question])
         rated.sort(key=lambda r: -r.score)
-    if not any(_answers(r, question) for r in rated[:MOST_QUOTED]):
+    stands_out = one_stands_out(sources.values())
+    if not any(_answers(r, question, stands_out) for r in rated[:MOST_QUOTED]):
         return []
     chosen = _that_fit(rated)
     order = [candidate.number for candidate in chosen]
@@ -120,16 +122,15 @@ def _topic(passage: Passage) -> str:
     return headings[-1] if headings else PurePath(passage.source).stem.replace("_", " ")
 
 
-def _answers(rated: _Rated, question: str) -> bool:
+def _answers(rated: _Rated, question: str, stands_out: bool) -> bool:
     words = len(asked_words(question, rated.candidate.language))
-    share = (rated.own + rated.whole) / 2
-    relevance = rated.passage.relevance
+    enough = partial(convinces, (rated.own + rated.whole) / 2, words, stands_out=stands_out)
+    alone, with_earlier = rated.logits[:1], rated.logits[1:]
     # An earlier question always finds its own answer again, so it counts only with the new words.
-    alone, leaning = rated.logits[:1], rated.logits[1:]
-    if leaning and (rated.whole >= 0.3 or not words) and convinces(share, words, leaning):
+    if with_earlier and (rated.whole >= 0.3 or not words) and enough(with_earlier):
         return True
-    logits = [*alone, *alone, logit(relevance)] if alone and relevance is not None else alone
-    return words > 0 and convinces(share, words, logits)
+    # The sentence's judgement weighs twice as much as its passage's.
+    return words > 0 and enough([*alone, *alone, *logits_of(rated.passage)] if alone else [])
 
 
 def _that_fit(rated: list[_Rated]) -> list[Candidate]:

@@ -69,6 +69,7 @@ def reasons(answer, **context):
         "Step 2: Have the request approved by a line manager [3].",
         'The report does not mention "dredging" [1].',
         "There are 36 pilots [Source 1]. Leave is 28 days [3, p. 4].",
+        "Cranes are swapped whenever somebody approves [1].",
         "Nobody counted 99 gulls. There are 36 pilots [1].",
         "Use `rows[9]` or:\n\n```\nrows[8] = 77\n```\n\nThere are 36 pilots [1].",
     ],

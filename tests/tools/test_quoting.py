@@ -80,11 +80,27 @@ def test_other_languages(text, question, expected, unanswered):
     assert from_text(unanswered, text) == NO_ANSWER
 
 
+@pytest.mark.parametrize(("others", "answered"), [(1e-5, True), (1e-2, False)])
+def test_a_weak_match_for_a_short_question_counts_only_if_it_stands_out(others, answered):
+    texts = ["If the ferry cannot sail, the nights are refunded.", "Gulls nest.", "It rains."]
+    relevances = [0.01, others, others]
+    sources = {
+        number: Passage("/docs/handbook.md", text, relevance=relevance)
+        for number, text, relevance in zip((1, 2, 3), texts, relevances, strict=True)
+    }
+    assert (quote_answer("What is the refund policy?", (), sources) != NO_ANSWER) == answered
+
+
 def test_a_row_of_a_pdf_comes_under_its_years():
     text = "Spending 2025 2024\nStaff 121,000 116,500\nBuildings 28,300 19,400"
     assert from_text("What was spent on buildings?", text, "report.pdf", page=2) == (
         "Spending 2025 2024\n\nBuildings 28,300 19,400 [1]"
     )
+
+
+def test_a_line_with_a_bar_is_no_header_unless_rows_follow():
+    text = "Count the errors with grep ERROR app.log | wc -l.\nLogs are kept for a week."
+    assert from_text("How do I count the errors?", text).startswith("Count the errors with grep")
 
 
 def test_a_documents_own_brackets_are_not_citations():
