@@ -101,6 +101,11 @@ class Lexicon:
     def _rarity(self, count: int) -> float:
         return math.log(1 + (max(self.searcher.num_docs - count, 0) + 0.5) / (count + 0.5))
 
+    def documents_using(self, text: str) -> float:
+        words = {word: 1 for _, word in self.words(text)}
+        query = any_of([*words_in("text", words), *words_in("context", words)])
+        return self.searcher.cardinality(query, "content")
+
     def best(self, query: Query, limit: int, field: str = "id") -> dict[int, float]:
         """The scores of the best passages, by their numbers or by another field."""
         hits = self.searcher.search(query, limit, count=False).hits

@@ -1,7 +1,7 @@
 """Which documents a question names, by their file names, folders or titles.
 
-Sharing a word with a name is not naming it. The question must write the word as a name, and must
-cover much of what sets that name apart from the others.
+Sharing a word with a name is not naming it. The word must be written as a name, or be rare in other
+documents, and the question must cover much of what sets that name apart from the others.
 """
 
 import math
@@ -19,8 +19,8 @@ from ingest.words import ENGLISH_STOP_WORDS, NAME_LANGUAGE, analyzer, terms
 
 LEAST_COVERAGE = 0.45
 EARLIER_WEIGHT = 0.7
-UNCASED_WEIGHT = 0.6
-"""For a question typed without capitals, in which any word may be a name."""
+NAME_SPREAD = 1.5
+"""A word in lower case is a name if no more than this many documents use it for each it names."""
 CANDIDATES = 100
 _LONGEST_JOIN = 3
 _SHORTEST_PREFIX = 3
@@ -116,22 +116,23 @@ class Names:
 
     def _mentions(self, text: str) -> Iterator[_Mention]:
         tokens = analyzer(NAME_LANGUAGE).pre_tokenize(text).tokens
-        has_capitals = any(letter.isupper() for letter in text[1:].replace(" I ", " "))
         for index, token in enumerate(tokens):
             start = token.char_offset_from
             written = text[start : token.char_offset_to]
             marked = not written.islower() or _EXTENSION.match(text, start)
-            if not marked and has_capitals:
-                continue
-            weight = 1 if marked else UNCASED_WEIGHT
-            for spelling in self._spellings(token.text, written, text[:start][-1:]):
-                yield _Mention(spelling, weight, (start,))
+            if marked or self._is_distinctive(token.text):
+                for spelling in self._spellings(token.text, written, text[:start][-1:]):
+                    yield _Mention(spelling, 1, (start,))
             # File names run words together: "Blue Harbour" may be BLUEHARBOUR.
             for end in range(index + 2, min(index + _LONGEST_JOIN, len(tokens)) + 1):
                 joined = "".join(each.text for each in tokens[index:end])
                 if joined.isalpha() and self._lexicon.searcher.doc_freq("name", joined):
                     starts = tuple(each.char_offset_from for each in tokens[index:end])
-                    yield _Mention(joined, weight, starts)
+                    yield _Mention(joined, 1, starts)
+
+    def _is_distinctive(self, term: str) -> bool:
+        named = self._lexicon.searcher.doc_freq("name", term)
+        return named > 0 and self._lexicon.documents_using(term) <= NAME_SPREAD * named
 
     def _spellings(self, term: str, written: str, before: str) -> list[str]:
         searcher = self._lexicon.searcher
