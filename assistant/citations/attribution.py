@@ -10,7 +10,7 @@ from assistant.citations.marks import written
 from assistant.citations.statements import in_context, words_of
 from assistant.citations.vocabulary import CARDINALS
 from ingest.document import Passage
-from ingest.words import language_of
+from ingest.words import ENGLISH_STOP_WORDS, language_of
 
 # Shares of a clause's words.
 ENOUGH = 0.8
@@ -58,7 +58,7 @@ class Attribution:
             if len(rest) >= SHORT and (rival := self._rival(rest, rest & cited)):
                 what = "this" if len(set(clause.numbers)) == 1 else "part of this"
                 return f"[{rival}] says {what}, rather than [{number}]"
-        if computed or clause.leads_in or language_of(text) != language:
+        if computed or clause.leads_in or not _is_in(language, text):
             return None
         share = self._share(cited | from_tools, words)
         if share < (LITTLE_OF_LONG if len(words) >= LONG else LITTLE_OF_SHORT):
@@ -99,3 +99,9 @@ class Attribution:
         """A word counts for less, the more passages have it."""
         weights = {word: max(1, self._holders[word]) ** -0.5 for word in words}
         return math.fsum(weights[word] for word in some) / math.fsum(weights.values())
+
+
+def _is_in(language: str, text: str) -> bool:
+    """A few words in any language pass for English, so that has to show one of its own."""
+    shows_it = language != "english" or not ENGLISH_STOP_WORDS.isdisjoint(text.lower().split())
+    return shows_it and language_of(text) == language

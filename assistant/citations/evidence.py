@@ -10,7 +10,7 @@ from assistant.citations.attribution import Attribution
 from assistant.citations.claims import Claim
 from assistant.citations.figures import Figure, figures_in
 from assistant.citations.marks import written
-from assistant.citations.misplaced import from_another_row, swapped_figure
+from assistant.citations.misplaced import from_elsewhere, swapped_figure
 from assistant.citations.statements import Span, context_of, letters_of, statement_spans, words_of
 from ingest.document import Passage
 from ingest.words import language_of
@@ -49,8 +49,10 @@ class Evidence:
         for figure in missing:
             if not (self._from_tools.include(figure) or follows_from(figure, found)):
                 return f"{figure.text} is not in {cited}"
-        if stray := from_another_row(claim.text, found, [passage.text for passage in passages]):
-            return f"{stray.text} is in another row of {cited}"
+        stray = from_elsewhere(claim.text, found, [passage.text for passage in passages])
+        anywhere = [self._question, *map(context_of, passages), *self._tool_outputs]
+        if stray and not stray.spelled and not Amounts(anywhere).include(stray):
+            return f"{stray.text} is about something else in {cited}"
         if swapped := swapped_figure(claim.text, " ; ".join(texts)):
             return f"{cited} has {swapped[1]} here, not {swapped[0]}"
         for clause in claim.clauses:

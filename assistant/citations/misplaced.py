@@ -6,32 +6,47 @@ from collections.abc import Iterator, Sequence
 
 from assistant.citations.amounts import Amounts
 from assistant.citations.figures import Figure, figures_in, plain
-from assistant.citations.statements import is_row, words_of
+from assistant.citations.statements import is_row, statement_spans, words_of
 from ingest.words import language_of
+
+RETOLD = 0.6
+"""The share of a claim's words that one sentence must have."""
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 
 
-def from_another_row(claim: str, figures: Sequence[Figure], texts: Sequence[str]) -> Figure | None:
-    """The claim names a row of a table, gives none of its figures, and gives an unnamed row's."""
-    figures = [figure for figure in figures if not figure.is_year]
-    lines = [line for text in texts for line in text.split("\n")]
-    rows = [line for line in lines if is_row(line)]
-    if not figures or not rows:
+def from_elsewhere(claim: str, figures: Sequence[Figure], texts: Sequence[str]) -> Figure | None:
+    """The claim retells one sentence or row, but with the figure of an unrelated one."""
+    if not figures:
         return None
     language = language_of(texts[0])
-    said = words_of(claim, language)
-    labels = {row: {w for w in words_of(row, language) if w.isalpha()} - {"total"} for row in rows}
-    named = [
-        row
-        for row, label in labels.items()
-        if label and label <= said and not all(figure.is_year for figure in figures_in(row))
-    ]
-    if not named or any(map(Amounts(named).include, figures)):
-        return None
-    unnamed = {row for row, label in labels.items() if label and not label & said}
-    theirs, rest = Amounts(unnamed), Amounts(line for line in lines if line not in unnamed)
-    return next((f for f in figures if theirs.include(f) and not rest.include(f)), None)
+    said = _wording(claim, language)
+    statements = (text[slice(*span)] for text in texts for span in statement_spans(text))
+    words = {statement: _wording(statement, language) for statement in statements}
+    retold = [s for s, held in words.items() if _is_retold(s, held, said)]
+    about = set[str]().union(*(words[statement] for statement in retold)) & said
+    related = [s for s, held in words.items() if not held or not held & said < about]
+    for figure in figures if retold else ():
+        rivals = [f.text for s in retold for f in figures_in(s) if _kind(f) == _kind(figure)]
+        peers = [other for other in figures if _kind(other) == _kind(figure)]
+        is_replaced = rivals and not any(map(Amounts(rivals).include, peers))
+        if is_replaced and not Amounts([*retold, *related]).include(figure):
+            return figure
+    return None
+
+
+def _wording(text: str, language: str) -> set[str]:
+    return {word for word in words_of(text, language) if word.isalpha()} - {"total"}
+
+
+def _is_retold(statement: str, held: set[str], said: set[str]) -> bool:
+    if is_row(statement):
+        return bool(held) and held <= said
+    return len(held & said) >= max(2, RETOLD * len(said))
+
+
+def _kind(figure: Figure) -> tuple[bool, bool, bool]:
+    return figure.is_year, figure.percent, figure.spelled
 
 
 def swapped_figure(claim: str, source: str) -> tuple[str, str] | None:
