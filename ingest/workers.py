@@ -4,6 +4,7 @@
 breaks any script without a `__main__` guard.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -158,6 +159,7 @@ def _serve(preload: str) -> None:
         time.sleep(GRACE_SECONDS)
         os._exit(1)
 
+    gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     if preload:
         __import__(preload)
     threading.Thread(target=listen, daemon=True).start()

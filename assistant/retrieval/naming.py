@@ -22,6 +22,7 @@ EARLIER_WEIGHT = 0.7
 NAME_SPREAD = 1.5
 """A word in lower case is a name if no more than this many documents use it for each it names."""
 CANDIDATES = 100
+MOST_SEARCHED = 4
 _LONGEST_JOIN = 3
 _SHORTEST_PREFIX = 3
 _EXTENSION = re.compile(r"[\w-]*\.[a-z]{2,5}\b")
@@ -37,6 +38,11 @@ class Naming:
     @property
     def confidence(self) -> float:
         return max(self.strengths.values(), default=0)
+
+    @property
+    def strongest(self) -> list[int]:
+        best = sorted(self.strengths, key=lambda content: -self.strengths[content])[:MOST_SEARCHED]
+        return [content for content in best if self.strengths[content] > 0.8 * self.confidence]
 
     @property
     def is_settled(self) -> bool:

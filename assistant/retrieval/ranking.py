@@ -7,9 +7,10 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from tantivy import Query
 
 from assistant.retrieval.asking import Asked
-from assistant.retrieval.lexical import Lexicon, Scores, pairs_in_text, words_in
+from assistant.retrieval.lexical import Lexicon, Scores, Weighted, pairs_in_text, words_in
 from ingest.encoders import load_reranker
 from ingest.store.texts import StoredPassage
 from ingest.words import language_of
@@ -40,13 +41,17 @@ HEDGED_RANKS = (4, 8)
 """The question's own best two passages stay this high, in case it began a new topic."""
 
 
+def words_in_headings(words: Weighted) -> list[Query]:
+    return [*words_in("context", words, CONTEXT), *words_in("lead", words, LEAD)]
+
+
 class Ranking:
     def __init__(self, asked: Asked, passages: Sequence[StoredPassage]) -> None:
         self.asked = asked
         self.passages = passages
         self.terms: dict[str, Scores] = {}
         self.relevance: dict[int, float] = {}
-        self._ids = [passage.id for passage in passages]
+        self.ids = [passage.id for passage in passages]
         self._best_match = 0.0
         self._need_of_history = 0.0
 
@@ -59,14 +64,13 @@ class Ranking:
 
     def add_keywords(self, lexicon: Lexicon) -> None:
         words = self.asked.words
-        text = lexicon.scores(words_in("text", words), self._ids)
+        text = lexicon.scores(words_in("text", words), self.ids)
         self._best_match = float(text.max())
-        headings = [*words_in("context", words, CONTEXT), *words_in("lead", words, LEAD)]
         documents = lexicon.group_scores(words, "content", [p.content for p in self.passages])
         parts = {
             "words": text,
-            "phrases": lexicon.scores(pairs_in_text(self.asked.sequence, words, PAIRS), self._ids),
-            "headings": lexicon.scores(headings, self._ids),
+            "phrases": lexicon.scores(pairs_in_text(self.asked.sequence, words, PAIRS), self.ids),
+            "headings": lexicon.scores(words_in_headings(words), self.ids),
             "document": DOCUMENT * (documents - np.median(documents)),
         }
         scale = np.sum(list(parts.values()), axis=0).max() + WEAK_MATCH
@@ -90,7 +94,7 @@ class Ranking:
             *words_in("context", asked.turn_words, TURN_CONTEXT),
         ]
         sections = [passage.section for passage in self.passages]
-        match = lexicon.scores(queries, self._ids)
+        match = lexicon.scores(queries, self.ids)
         match += TOPIC * lexicon.group_scores(asked.topic_words, "section", sections)
         match /= match.max() + WEAK_MATCH
         own_best = self.best(3)

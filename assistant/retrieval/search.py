@@ -9,7 +9,7 @@ from assistant.retrieval.asking import NAME_DISCOUNT, Asked, read_question
 from assistant.retrieval.interface import Utterance
 from assistant.retrieval.lexical import Lexicon, Weighted, among, any_of, words_in
 from assistant.retrieval.naming import Names
-from assistant.retrieval.ranking import CONTEXT, Ranking
+from assistant.retrieval.ranking import Ranking, words_in_headings
 from assistant.retrieval.selection import Choice, select
 from assistant.retrieval.semantic import Meanings
 from ingest.collection import Collection
@@ -20,7 +20,6 @@ from ingest.store.files import is_under
 BY_KEYWORDS = 60
 BY_MEANING = 40
 IN_NAMED = 80
-MOST_NAMED = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,15 +44,27 @@ class Search:
         names = Names(self._lexicon, self._catalog, inside)
         asked = read_question(question, history, self._lexicon, names)
         vectors = self._embed(asked)
-        passages = self._catalog.texts.passages(self._candidates(asked, vectors, limit))
-        if not passages:
-            return []
-        ranking = Ranking(asked, passages)
+        candidates = self._keyword_candidates(asked, limit) if self._stages.keywords else set()
+        if self._meanings and vectors is not None:
+            if self._meanings.is_loading:
+                self._rank(asked, vectors, candidates)  # The reranker remembers what it has judged.
+            candidates.update(
+                self._meanings.nearest(vectors, max(BY_MEANING, limit), self._contents)
+            )
+            if named := asked.naming.strongest:
+                candidates.update(self._meanings.nearest(vectors[:1], IN_NAMED, named))
+        ranking = self._rank(asked, vectors, candidates)
+        return self._located(select(ranking, self._catalog.texts, limit))
+
+    def _rank(self, asked: Asked, vectors: Vectors | None, candidates: set[int]) -> Ranking:
+        ranking = Ranking(asked, self._catalog.texts.passages(candidates))
+        if not ranking.passages:
+            return ranking
         if self._stages.keywords:
             ranking.add_keywords(self._lexicon)
         cosines = []
         if self._meanings and vectors is not None:
-            cosines = self._meanings.closeness(vectors, [passage.id for passage in passages])
+            cosines = self._meanings.closeness(vectors, ranking.ids)
             ranking.add_meaning(cosines[0])
         ranking.add_priors()
         if asked.turns:
@@ -61,7 +72,7 @@ class Search:
             ranking.add_history(self._lexicon, cosines[-1] if cosines else None, cited)
         if self._stages.rerank:
             ranking.add_reranker()
-        return self._located(select(ranking, self._catalog.texts, limit))
+        return ranking
 
     def _embed(self, asked: Asked) -> Vectors | None:
         """The question and, if there are earlier turns, the question with them."""
@@ -77,31 +88,21 @@ class Search:
             vectors[0] = blend / np.linalg.norm(blend)
         return np.stack(vectors)
 
-    def _candidates(self, asked: Asked, vectors: Vectors | None, limit: int) -> set[int]:
-        strengths = asked.naming.strengths
-        named = sorted(strengths, key=lambda content: -strengths[content])[:MOST_NAMED]
-        named = [content for content in named if strengths[content] > 0.8 * strengths[named[0]]]
-        found: set[int] = set()
-        if self._stages.keywords:
-            depth = max(BY_KEYWORDS, limit * 2)
-            found.update(self._by_keywords(asked.words, depth, self._contents))
-            if asked.turns:
-                words = {word: weight / 2 for word, weight in asked.topic_words.items()}
-                words |= {word: own + words.get(word, 0) for word, own in asked.words.items()}
-                found.update(self._by_keywords(words, depth, self._contents))
-            if named:
-                found.update(self._by_keywords(asked.words, IN_NAMED, named))
-        if self._meanings and vectors is not None:
-            found.update(self._meanings.nearest(vectors, max(BY_MEANING, limit), self._contents))
-            if named:
-                found.update(self._meanings.nearest(vectors[:1], IN_NAMED, named))
+    def _keyword_candidates(self, asked: Asked, limit: int) -> set[int]:
+        depth = max(BY_KEYWORDS, limit * 2)
+        found = set(self._by_keywords(asked.words, depth, self._contents))
+        if asked.turns:
+            words = {word: weight / 2 for word, weight in asked.topic_words.items()}
+            words |= {word: own + words.get(word, 0) for word, own in asked.words.items()}
+            found.update(self._by_keywords(words, depth, self._contents))
+        if named := asked.naming.strongest:
+            found.update(self._by_keywords(asked.words, IN_NAMED, named))
         return found
 
     def _by_keywords(
         self, words: Weighted, depth: int, contents: Iterable[int] | None
     ) -> list[int]:
-        parts = [*words_in("text", words), *words_in("context", words, CONTEXT)]
-        query = any_of([*parts, *words_in("lead", words, CONTEXT if contents is None else 1)])
+        query = any_of([*words_in("text", words), *words_in_headings(words)])
         if contents is not None:
             query = query.and_must_match(among("content", contents))
         return list(self._lexicon.best(query, depth))

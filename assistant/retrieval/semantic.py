@@ -15,6 +15,10 @@ class Meanings:
         self._collection = collection
         self._embedder = collection.syncer.embedder()
 
+    @property
+    def is_loading(self) -> bool:
+        return self._collection.chroma.is_loading
+
     def can_read(self, text: str) -> bool:
         return self._embedder.multilingual or language_of(text) in LATIN_LANGUAGES
 

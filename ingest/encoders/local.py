@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 
 import numpy as np
 import onnxruntime
@@ -15,6 +16,8 @@ from ingest.encoders.models import prepared
 from ingest.options import DEFAULT_EMBEDDER
 
 Vectors = NDArray[np.float32]
+
+REMEMBERED_SCORES = 64
 
 # Single-threaded calls side by side beat one call that uses every core.
 _threads = ThreadPoolExecutor(usable_cores(), thread_name_prefix="encoder")
@@ -85,9 +88,13 @@ class LocalEmbedder(_Encoder):
 
 
 class Reranker(_Encoder):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._remembered = lru_cache(REMEMBERED_SCORES)(self._score)
+
     def score(self, question: str, texts: Sequence[str]) -> list[float]:
         """Logits: above zero, the text more likely answers the question than not."""
-        return list(_threads.map(self._score, [(question, text) for text in texts]))
+        return list(_threads.map(self._remembered, [(question, text) for text in texts]))
 
     def _score(self, pair: tuple[str, str]) -> float:
         truncation = Truncation(self._facts["longest"])

@@ -36,12 +36,17 @@ class VectorIndex:
         self._catalog = catalog
         self._options = options
         # Chroma reads a .env in its working folder.
-        self._worker = Worker(preload="ingest.store.chroma_session", folder=catalog.folder)
+        self._worker = Worker(preload="ingest.store.chroma_preload", folder=catalog.folder)
         self._lock = threading.RLock()
         self._position: tuple[int, int] | None = None
+        self._has_answered = False
 
     def start(self) -> None:
         self._worker.start()
+
+    @property
+    def is_loading(self) -> bool:
+        return not self._has_answered
 
     def catch_up(self, on_progress: OnProgress = ignore_progress, *, rebuild: bool = False) -> bool:
         """Bring the index level with the catalog. True if it was filled from nothing."""
@@ -101,7 +106,7 @@ class VectorIndex:
     def _call(self, method: str, *arguments: object, seconds: int = 0) -> Any:
         url = self._options.chroma_url
         try:
-            return self._worker.call(
+            result = self._worker.call(
                 _call_session,
                 *(self._catalog.folder, self._options, method, arguments),
                 timeout=(seconds or SERVER_READ_SECONDS) if url else EMBEDDED_SECONDS,
@@ -117,6 +122,8 @@ class VectorIndex:
             raise IbidError(
                 f"{which} failed ({cause}). Nothing is lost: check {remedy}, and try again."
             ) from error
+        self._has_answered = True
+        return result
 
 
 def _call_session(folder: Path, options: IndexOptions, method: str, arguments: Any) -> Any:
