@@ -8,7 +8,7 @@ import hashlib
 import os
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -29,9 +29,13 @@ from ingest.store.texts import Scan
 from ingest.words import LATIN_LANGUAGES
 
 INDEX_EVERY_SECONDS = 2
+SMALL_FILE = 20_000
+FILES_PER_SAVE = 64
 SCANS_PER_SAVE = 16
 TEXTS_PER_SAVE = 256
 SAVES_PER_INDEXING = 16
+
+_Read = tuple[str, Reading | Unreadable]
 
 
 @dataclass
@@ -61,8 +65,12 @@ class Pipeline:
         indexed = time.monotonic()
         with ReaderPool() as pool:
             readings = pool.read(stamps, lambda digest: bool(self.catalog.texts.find(digest)))
-            for done, (path, reading) in enumerate(readings, 1):
-                self._store(path, stamps[path], reading, report)
+            done = 0
+            for lot in _in_lots(readings):
+                with self.catalog.database.transaction():
+                    for path, reading in lot:
+                        self._store(path, stamps[path], reading, report)
+                done += len(lot)
                 self.on_progress(Progress("reading", done, len(stamps)))
                 if time.monotonic() > indexed + INDEX_EVERY_SECONDS:
                     self.keywords.catch_up()
@@ -167,6 +175,19 @@ class Pipeline:
         made = list(embedder.embed(list(missing.values()))) if missing else []
         vectors.add(keys, dict(zip(missing, made, strict=True)))
         return len(missing)
+
+
+def _in_lots(readings: Iterable[_Read]) -> Iterator[list[_Read]]:
+    """Small files share a commit, which costs more than reading one."""
+    lot: list[_Read] = []
+    for path, reading in readings:
+        lot.append((path, reading))
+        if len(lot) == FILES_PER_SAVE or (
+            isinstance(reading, Reading) and reading.size > SMALL_FILE
+        ):
+            yield lot
+            lot = []
+    yield lot
 
 
 def _in_reading_order(sections: list[Section]) -> list[Section]:

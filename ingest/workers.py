@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from ingest.errors import IbidError
 
@@ -31,6 +31,13 @@ class WorkerDied(IbidError):
     """The child crashed or passed a limit. The message completes "it ..."."""
 
 
+class _Call(NamedTuple):
+    process: "subprocess.Popen[bytes]"
+    started: float
+    seconds: float
+    memory: int | None
+
+
 class Worker:
     """One child process, started when first needed and again after it dies."""
 
@@ -40,6 +47,9 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._calling = threading.RLock()
         self._verdict = ""
+        self._call: _Call | None = None
+        self._is_watched = False
+        self._watching = threading.Lock()
 
     def start(self) -> "subprocess.Popen[bytes]":
         """Return at once; the child imports `preload` meanwhile."""
@@ -71,10 +81,12 @@ class Worker:
         with self._calling:
             process = self.start()
             assert process.stdin and process.stdout
-            done = threading.Event()
             self._verdict = CRASHED
-            limits = (process, done, timeout, memory)
-            threading.Thread(target=self._watch, args=limits, daemon=True).start()
+            with self._watching:
+                self._call = _Call(process, time.monotonic(), timeout, memory)
+                if not self._is_watched:
+                    self._is_watched = True
+                    threading.Thread(target=self._watch, daemon=True).start()
             try:
                 pickle.dump((function, arguments), process.stdin)
                 process.stdin.flush()
@@ -86,28 +98,25 @@ class Worker:
                 self.close()  # Its reply would be taken for the next call's.
                 raise
             finally:
-                done.set()
+                self._call = None
         if failure:
             raise failure
         return result  # type: ignore[no-any-return]
 
-    def _watch(
-        self,
-        process: "subprocess.Popen[bytes]",
-        done: threading.Event,
-        timeout: float,
-        memory: int | None,
-    ) -> None:
-        deadline = time.monotonic() + timeout
-        while not done.wait(WATCH_SECONDS):
-            if time.monotonic() > deadline:
-                self._verdict = f"took more than {timeout:g} s"
-            elif memory and _resident_bytes(process.pid) > memory:
-                self._verdict = f"needed more than {memory / 2**30:.3g} GB of memory"
-            else:
-                continue
-            process.kill()
-            return
+    def _watch(self) -> None:
+        """One thread serves a run of calls: starting one takes longer than reading a small file."""
+        while True:
+            time.sleep(WATCH_SECONDS)
+            with self._watching:
+                if not (call := self._call):
+                    self._is_watched = False
+                    return
+                if time.monotonic() > call.started + call.seconds:
+                    self._verdict = f"took more than {call.seconds:g} s"
+                    call.process.kill()
+                elif call.memory and _resident_bytes(call.process.pid) > call.memory:
+                    self._verdict = f"needed more than {call.memory / 2**30:.3g} GB of memory"
+                    call.process.kill()
 
     def kill(self) -> None:
         """End the child now, even in the middle of another thread's call."""

@@ -74,7 +74,7 @@ def open_retriever(
     retriever.warm_up()
     if from_paths:
         sync(collection, from_paths)
-        retriever.warm_up()  # A collection that was empty had nothing to load.
+        retriever.warm_up()  # A collection that was empty had no Chroma to load.
     if collection.is_empty():
         warn(nothing_in(collection))
         return retriever

@@ -35,12 +35,11 @@ class CollectionRetriever:
 
     def warm_up(self) -> None:
         """Return at once, and load Chroma and the models meanwhile."""
-        if self._warm or self.collection.is_empty():
-            return
-        self._warm = True
-        if self.vectors and self.collection.catalog.vectors.any():
+        if self.vectors and self.collection.exists() and self.collection.catalog.vectors.any():
             self.collection.chroma.start()
-        threading.Thread(target=self._load_models, daemon=True).start()
+        if not self._warm:
+            self._warm = True
+            threading.Thread(target=self._load_models, daemon=True).start()
 
     def _load_models(self) -> None:
         from ingest.encoders import is_downloaded, load_reranker

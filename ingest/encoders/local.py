@@ -14,6 +14,7 @@ from tokenizers import Tokenizer, Truncation
 from ingest.cores import usable_cores
 from ingest.encoders.models import prepared
 from ingest.options import DEFAULT_EMBEDDER
+from ingest.words import ENGLISH_STOP_WORDS
 
 Vectors = NDArray[np.float32]
 
@@ -57,6 +58,10 @@ class LocalEmbedder(_Encoder):
         super().__init__(name)
         self.multilingual = bool(self._facts["multilingual"])
         self._merges_repeats = name == DEFAULT_EMBEDDER  # The only model it was measured on.
+        stop_words = " ".join(ENGLISH_STOP_WORDS)
+        encoding = self._tokenizer.encode(stop_words, padding=None, truncation=None)
+        self._is_kept = np.ones(len(self._words), bool)
+        self._is_kept[encoding.ids[1:-1]] = False
 
     def embed(self, texts: Sequence[str], *, queries: bool = False) -> Vectors:
         prefix = self._facts["query_prefix" if queries else "passage_prefix"]
@@ -78,9 +83,14 @@ class LocalEmbedder(_Encoder):
         return total / np.linalg.norm(total)
 
     def _summed(self, tokens: list[int], merge: bool) -> Vectors:
-        """Four tokens in ten are repeats. To merge them, the first of each stands for them all."""
-        identities = tokens if merge else range(len(tokens))
-        _, kept, counts = np.unique(identities, return_index=True, return_counts=True)
+        """Half of all tokens are repeats or stop words, which with `merge` only layer one reads.
+
+        The first of each repeated token then stands for them all.
+        """
+        kept, counts = np.arange(len(tokens)), np.ones(len(tokens), int)
+        if merge:
+            distinct, kept, counts = np.unique(tokens, return_index=True, return_counts=True)
+            kept, counts = kept[self._is_kept[distinct]], counts[self._is_kept[distinct]]
         states = self._states(tokens, kept)
         weights = counts[: len(states), None].astype(np.float32)
         summed: Vectors = (states * weights).sum(axis=0)

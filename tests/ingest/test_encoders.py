@@ -62,7 +62,9 @@ def reference_vector(folder, text):
 
 
 def test_int8_vectors_agree_with_full_precision(embedder, model_folder):
-    assert embedder.embed([TEXT])[0] @ reference_vector(model_folder, TEXT) > 0.985
+    exact = reference_vector(model_folder, TEXT)
+    assert embedder.embed([TEXT], queries=True)[0] @ exact > 0.985
+    assert embedder.embed([TEXT])[0] @ exact > 0.9  # A passage's stop words are dropped.
 
 
 def test_the_tail_of_a_long_text_counts(embedder):
