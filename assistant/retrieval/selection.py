@@ -14,6 +14,8 @@ NEAR_COPY_PENALTY = 0.5
 NEAR_COPY_OVERLAP = 0.85
 COMPLETED = 2
 """So many of the best passages grow to the ends of their paragraphs."""
+JOINED = 10
+"""Once so many are chosen, no neighbour joins them. Asking for more then leaves them as they are."""
 LONGEST_RUN = 3
 
 _WORD = re.compile(r"\w+")
@@ -68,7 +70,7 @@ def select(ranking: Ranking, texts: Texts, limit: int) -> list[Choice]:
         if passage.id in shown:
             continue
         penalties[pages == pages[index]] += SAME_PAGE_PENALTY
-        if not any(other.absorb(passage) for other in chosen):
+        if len(chosen) >= JOINED or not any(other.absorb(passage) for other in chosen):
             if len(chosen) < COMPLETED:
                 _complete_paragraph(choice, texts, shown)
             chosen.append(choice)

@@ -90,6 +90,9 @@ def test_status_show_and_remove(ingested):
     assert "The monthly rent is 4,200 euros." in ibid("show", "LEASE.md").out
     assert "matches 2 files" in ibid("show", ingested).err
     assert "no text on a page 3" in ibid("show", "lease.md", "--page", 3).err
+    (ingested / "torn.pdf").write_bytes(b"%PDF-1.7 torn")
+    ibid("ingest")
+    assert "was not read: damaged" in ibid("show", ingested / "torn.pdf").err
 
     assert ibid("remove", ingested / "lease.md").out == "Removed 1 document.\n"
     assert ibid("show", "lease.md").code == 1

@@ -49,6 +49,16 @@ def test_a_half_scanned_pdf_is_whole_and_a_blank_scan_is_reported():
     assert "page 3" in blank.reason
 
 
+def test_a_page_with_words_is_not_reported_when_its_picture_has_none():
+    writer = pdf_writer([stacked(["The harbour at night"])])
+    writer.append(io.BytesIO(scan("PDF", lines=[])))
+    writer.pages[1].merge_page(pdf_writer([stacked(["A caption"], top=100)]).pages[0])
+    path = save("album.pdf", pdf_bytes(writer))
+    assert read(path).scans == [Place(page=2)]
+    with Collection() as collection:
+        assert collection.ingest([path]).without_text == []
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_ocr_loads_no_desktop_library():
     code = "import cv2, ingest.readers.ocr as o; o._engine(); print(open('/proc/self/maps').read())"

@@ -116,6 +116,12 @@ def test_the_best_passage_is_its_whole_paragraph_with_its_lines(ingested):
     assert not any("Rule" in passage.text for passage in rest)
 
 
+def test_asking_for_more_leaves_the_first_ten_as_they_are(ingested):
+    collection = ingested({f"{n}.txt": prose(n, paragraphs=4, words=80) for n in range(8)})
+    question = "harbour lantern in the orchard"
+    assert search(collection, question, limit=30)[:10] == search(collection, question)
+
+
 def test_a_scope_confines_results_and_picks_the_copy_inside_it(ingested, tmp_path):
     collection = ingested(TOPICS | {"club/licence.md": TOPICS["b.md"], "club/x.txt": "Boats.\n"})
     retriever = CollectionRetriever(collection, within=tmp_path / "docs" / "club")
