@@ -15,7 +15,7 @@ NEAR_COPY_OVERLAP = 0.85
 COMPLETED = 2
 """So many of the best passages grow to the ends of their paragraphs."""
 JOINED = 10
-"""Once so many are chosen, no neighbour joins them. Asking for more then leaves them as they are."""
+"""Once so many are chosen, no neighbour joins them. So asking for more does not change them."""
 LONGEST_RUN = 3
 
 _WORD = re.compile(r"\w+")
