@@ -70,7 +70,7 @@ class VectorIndex:
 
     def _follow_log(self, end: int, on_progress: OnProgress, rebuild: bool) -> bool:
         if self._options.chroma_url:
-            self._call("count")  # Finds a silent server long before a write would give up.
+            self._call("connect")  # Finds a silent server long before a write would give up.
         start, reached = self._call("advance", rebuild, seconds=SERVER_WRITE_SECONDS)
         filled = start == 0 and reached > 0
         while start != reached < end:

@@ -48,6 +48,10 @@ class Session:
         self._client: ClientAPI | None = None
         self._state = _State("", 0)
 
+    def connect(self) -> None:
+        with self._opened():
+            pass
+
     def advance(self, rebuild: bool) -> tuple[int, int]:
         """Follow the catalog's log for one step. Return the positions before and after."""
         with self._opened(rebuild):

@@ -70,6 +70,15 @@ def test_the_vector_index_follows_the_catalog(request, folder, where):
         assert (collection.folder / "chroma").exists() == (where == "embedded")
 
 
+def test_a_new_server_is_filled_from_stored_vectors_in_steps_that_may_be_slow(server, folder):
+    with Collection() as collection:
+        collection.ingest(folder)
+    with Collection(options=server.options) as collection:
+        assert collection.chroma.catch_up()  # And not by the quick check that comes before it.
+        assert collection.ingest(folder).embedded == 0
+        assert collection.chroma.count() == 3
+
+
 def test_two_users_of_one_server_never_collide(server, folder, tmp_path):
     with (
         Collection(home=tmp_path / "one", options=server.options) as one,
