@@ -109,7 +109,11 @@ class Reranker(_Encoder):
     def _score(self, pair: tuple[str, str]) -> float:
         truncation = Truncation(self._facts["longest"])
         encoding = self._tokenizer.encode(pair, padding=None, truncation=truncation)
-        state = self._states(encoding.ids, np.arange(len(encoding.ids)), encoding.type_ids)[0]
+        tokens, types = encoding.ids, encoding.type_ids
+        # After the first layer, a repeated token goes unless it is one of the question's.
+        is_kept = np.isin(tokens, tokens[: types.count(0)])
+        is_kept[np.unique(tokens, return_index=True)[1]] = True
+        state = self._states(tokens, np.flatnonzero(is_kept), types)[0]
         weights = self._weights
         # einsum, because a BLAS product this small only wakes threads that then spin.
         dense = np.einsum("ij,j", weights["pooler.dense.weight"], state)

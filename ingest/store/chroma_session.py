@@ -20,7 +20,7 @@ from ingest.store.chroma import chroma_seal
 STEP = 5000
 """About how many vectors one write takes. Other processes get their turn between writes."""
 CLOUD_BATCH = 300
-_HNSW: Any = {"space": "cosine", "ef_construction": 100, "ef_search": 100, "max_neighbors": 16}
+_HNSW: Any = {"space": "cosine", "ef_construction": 100, "ef_search": 400, "max_neighbors": 16}
 # Whatever Chroma has not flushed, it replays at every start.
 _FLUSH_AT_ONCE = {"sync_threshold": 2}
 
