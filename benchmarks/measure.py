@@ -3,8 +3,10 @@
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +16,8 @@ import psutil
 
 IBID = [sys.executable, "-m", "assistant"]
 SAMPLE_SECONDS = 1.0
+FIRST_SAMPLE_SECONDS = 2.0
+"""Reading a process's memory map stalls it, which would show in the time of a short command."""
 
 
 @dataclass
@@ -34,29 +38,36 @@ def tree_memory(process: psutil.Process) -> int:
     return total
 
 
+def peak_memory(process: psutil.Process, ended: threading.Event) -> int:
+    peak = 0
+    while not ended.wait(SAMPLE_SECONDS if peak else FIRST_SAMPLE_SECONDS):
+        peak = max(peak, tree_memory(process))
+    return peak
+
+
 def run(command: Sequence[object], env: Mapping[str, str] | None = None) -> Run:
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started = time.perf_counter()
-        process = psutil.Popen(
+        process = subprocess.Popen(
             [str(part) for part in command],
             env=env,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=errors,
         )
-        peak = 0
-        next_sample = started + SAMPLE_SECONDS
-        while process.poll() is None:
-            time.sleep(0.002 if time.perf_counter() - started < 5 else 0.05)
-            if time.perf_counter() > next_sample:
-                peak = max(peak, tree_memory(process))
-                next_sample += SAMPLE_SECONDS
-        seconds = time.perf_counter() - started
+        ended = threading.Event()
+        with ThreadPoolExecutor(1) as sampler:
+            peak = sampler.submit(peak_memory, psutil.Process(process.pid), ended)
+            try:
+                process.wait()
+            finally:
+                seconds = time.perf_counter() - started
+                ended.set()
         output.seek(0)
         errors.seek(0)
         if process.returncode:
             raise RuntimeError(f"{command} failed:\n{errors.read().decode()[-2000:]}")
-        return Run(seconds, peak / 1e6, output.read().decode())
+        return Run(seconds, peak.result() / 1e6, output.read().decode())
 
 
 def disk_mb(folder: Path) -> float:
