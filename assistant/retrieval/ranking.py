@@ -104,15 +104,17 @@ class Ranking:
         score += CITED * np.array([passage.content in cited for passage in self.passages])
         if cosines is not None:
             score += TURN_MEANING * _filled_in(cosines, match)
-        if (
-            asked.naming.offsets
-        ):  # Earlier turns may not pull it away from a document that it names.
+        if asked.naming.offsets:
+            # Earlier turns may not pull the question away from a document that it names.
             score *= 1 - (self.terms["named"].max() - self.terms["named"])
         else:
             self.terms["named"] *= need
         self.terms["history"] = need * score
         if "document" in self.terms:
             self.terms["document"] *= 1 - need  # The conversation has chosen the document.
+        self._hedge(own_best)
+
+    def _hedge(self, own_best: Sequence[int]) -> None:
         for index, rank in zip(own_best, HEDGED_RANKS, strict=False):
             total = self.total
             self.terms["history"][index] += max(0, total[self.best(rank)[-1]] - total[index])
