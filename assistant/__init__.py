@@ -6,31 +6,31 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from assistant.assistant import Assistant as Assistant
     from assistant.conversation.conversation import Conversation as Conversation
-    from assistant.conversation.messages import Message as Message
-    from assistant.conversation.messages import Turn as Turn
     from assistant.conversation.store import ConversationStore as ConversationStore
+    from assistant.messages import Message as Message
+    from assistant.messages import Turn as Turn
     from assistant.providers import Provider as Provider
     from assistant.retrieval import CollectionRetriever as CollectionRetriever
     from assistant.settings import Settings as Settings
     from assistant.tools import ToolSet as ToolSet
     from assistant.tools import tool as tool
-    from ingest.collection import Collection as Collection
-    from ingest.document import Passage as Passage
-    from ingest.errors import IbidError as IbidError
+    from ingest import Collection as Collection
+    from ingest import IbidError as IbidError
+    from ingest import Passage as Passage
 
 _MODULES = {
     "Assistant": "assistant.assistant",
-    "Collection": "ingest.collection",
+    "Collection": "ingest",
     "CollectionRetriever": "assistant.retrieval",
     "Conversation": "assistant.conversation.conversation",
     "ConversationStore": "assistant.conversation.store",
-    "IbidError": "ingest.errors",
-    "Message": "assistant.conversation.messages",
-    "Passage": "ingest.document",
+    "IbidError": "ingest",
+    "Message": "assistant.messages",
+    "Passage": "ingest",
     "Provider": "assistant.providers",
     "Settings": "assistant.settings",
     "ToolSet": "assistant.tools",
-    "Turn": "assistant.conversation.messages",
+    "Turn": "assistant.messages",
     "tool": "assistant.tools",
 }
 __all__ = list(_MODULES)

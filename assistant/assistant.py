@@ -6,23 +6,23 @@ from contextlib import aclosing
 from pathlib import Path
 from typing import Any, Self
 
-from assistant import handoff, toolbox
 from assistant.conversation.conversation import Conversation
-from assistant.conversation.messages import Message, Turn, Usage
+from assistant.conversation.export import handoff
 from assistant.events import Event, Finished, Notice
-from assistant.grounding import Library
-from assistant.model import Model
-from assistant.orchestrator import Orchestrator
+from assistant.messages import Message, Turn, Usage
 from assistant.providers import Provider
-from assistant.providers.choice import make_provider
+from assistant.providers.services import make_provider
 from assistant.retrieval import CollectionRetriever, Retriever
 from assistant.settings import Settings
-from assistant.spending import Spending
-from assistant.threads import in_thread, iterate_blocking, run_blocking, start_thread
 from assistant.tools import Consent, Tool, ToolSet
 from assistant.tools.workspace import Workspace
-from ingest.collection import Collection
-from ingest.errors import IbidError
+from assistant.turn import toolbox
+from assistant.turn.model import Model
+from assistant.turn.orchestrator import Orchestrator
+from assistant.turn.passage_finder import PassageFinder
+from assistant.turn.spending import Spending
+from assistant.util.threads import in_thread, iterate_blocking, run_blocking, start_thread
+from ingest import Collection, IbidError
 
 Paths = str | Path | Iterable[str | Path]
 
@@ -87,7 +87,7 @@ class Assistant:
         if isinstance(documents, CollectionRetriever):
             documents.warm_up()
         notes = toolbox.notes_for(documents, settings) if builtin_tools else None
-        self._library = Library(documents, notes, settings.passages)
+        self._finder = PassageFinder(documents, notes, settings.passages)
 
         # A small context has room for only the first of them.
         self.tools = ToolSet(toolbox.document_tools(documents) if builtin_tools else ())
@@ -116,7 +116,7 @@ class Assistant:
         if not (question := question.strip()):
             raise IbidError("The question is empty.")
         self._spending.check()
-        if self._library.retriever is None and not self._model.provider.is_language_model:
+        if self._finder.retriever is None and not self._model.provider.is_language_model:
             raise IbidError(f"Chatting without documents needs a language model. {_CONNECTING}")
         paths = _strings(within) or self._within
         if paths and self._model.takes_tools:
@@ -127,8 +127,8 @@ class Assistant:
         orchestrator = Orchestrator(
             model=self._model,
             conversation=self.conversation,
-            library=self._library,
-            tools=toolbox.confined(self.tools, self._library.retriever, paths),
+            finder=self._finder,
+            tools=toolbox.confined(self.tools, self._finder.retriever, paths),
             consent=self.consent,
             role=self.instructions,
             max_rounds=self.max_rounds,

@@ -11,13 +11,11 @@ from pathlib import Path
 from typing import Literal
 
 from assistant.conversation.store import ConversationStore
-from assistant.setting_files import config_path
 from assistant.settings import Settings
-from ingest.collection import Collection, list_collections
+from assistant.settings.config_files import config_path
+from ingest import RERANKER, Collection, IbidError, list_collections
 from ingest.encoders import is_downloaded, load_embedder, load_reranker
-from ingest.errors import IbidError
-from ingest.folders import cache_folder, data_folder, make_private
-from ingest.options import RERANKER
+from ingest.system.paths import cache_folder, data_folder, make_private
 
 State = Literal["ok", "warning", "failed"]
 Verdicts = Iterator[tuple[State, str]]
@@ -148,7 +146,7 @@ def _collection(name: str, settings: Settings) -> Verdicts:
 
 
 def _mcp_servers(settings: Settings) -> Verdicts:
-    from assistant.tools.remote import McpTools
+    from assistant.mcp.client import McpTools
 
     for name, table in settings.mcp_servers.items():
         with closing(McpTools(name, table)) as tools:

@@ -1,6 +1,6 @@
 """The failures of a turn that a caller may want to tell apart."""
 
-from ingest.errors import IbidError
+from ingest import IbidError
 
 
 class SettingsError(IbidError):
@@ -26,3 +26,7 @@ class ContextOverflow(ProviderError):
 
 class ToolsRefused(ProviderError):
     """The model takes no tools."""
+
+
+class ToolError(IbidError):
+    """Raise it in a tool to tell the model what went wrong, in these words alone."""

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from assistant.conversation.messages import ToolCall, Turn
-from ingest.document import Passage
+from assistant.messages import ToolCall, Turn
+from ingest import Passage
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from assistant.evaluation import Question
 from assistant.evaluation.metrics import contains_answer, is_source
 from ingest.document import Passage
-from ingest.sentences import sentence_spans
+from ingest.text.sentences import sentence_spans
 
 FAULTS = ("altered figure", "invented quotation", "wrong source", "said by no passage")
 

@@ -23,7 +23,7 @@ from measure import IBID, median_seconds, run
 from assistant import Collection, CollectionRetriever
 
 sys.path.append(str(Path(__file__).parents[1]))
-from tests.servers.server import PROTOCOLS, ScriptedServer
+from tests.support.servers.server import PROTOCOLS, ScriptedServer
 
 TIMES = 7
 Figures = Iterator[tuple[str, float]]

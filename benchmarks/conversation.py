@@ -18,12 +18,13 @@ from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from statistics import median
 
-from assistant import Assistant, ConversationStore, Message, Passage, Provider, Settings, prompts
-from assistant.cli.markdown import MarkdownStream
-from assistant.cli.output import out
-from assistant.conversation import tokens
-from assistant.conversation.context import Budget, Material, fit
+from assistant import Assistant, ConversationStore, Message, Passage, Provider, Settings
+from assistant.cli.terminal.markdown import MarkdownStream
+from assistant.cli.terminal.output import out
 from assistant.providers import Reply, Request
+from assistant.turn import prompts
+from assistant.turn.budget import Budget, PromptParts, fit
+from assistant.util import tokens
 
 SAMPLE = 10
 WORDS = prompts.CONDUCT.replace("-", "").split()
@@ -76,7 +77,7 @@ def chat(turns: int, marks: Sequence[int], count: tokens.Count) -> None:
             turn = assistant.ask(prose(15))
         if not any(mark - SAMPLE < number <= mark for mark in marks):
             continue
-        material = Material(
+        material = PromptParts(
             instructions=prompts.CONDUCT,
             question=prose(15),
             passages=dict(enumerate(generated.retrieve(), 1)),

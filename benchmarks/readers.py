@@ -22,14 +22,14 @@ from assistant.retrieval import CollectionRetriever
 from assistant.tools.documents import DocumentTools
 from ingest import readers
 from ingest.collection import Collection
-from ingest.cores import usable_cores
+from ingest.discovery.scan import scan
 from ingest.errors import Unreadable
+from ingest.pipeline.reader_pool import ReaderPool
 from ingest.readers.formats import reader_of
 from ingest.readers.source import Source
-from ingest.reading import ReaderPool
-from ingest.scanning import scan
-from ingest.tables import Tables
-from tests.readers.helpers import FILES, pdf, read, stacked
+from ingest.sql import Tables
+from ingest.system.cores import usable_cores
+from tests.support.files import FILES, pdf, read, stacked
 
 DATA = Path(__file__).parents[1] / "data"
 WORDS = sorted(set(filter(str.isalpha, (DATA / "handbook.md").read_text("utf-8").split())))
@@ -91,8 +91,8 @@ def scans(scratch: Path) -> Iterator[Row]:
         paths.append(scratch / f"scan-{number}.pdf")
         page.render(scale=200 / 72).to_pil().convert("L").save(paths[-1], resolution=200)
     pages = [(path, place) for path in paths for place in read(path).scans]
-    readers.recognise(*pages[0])  # Loads the models.
-    seconds = seconds_of(lambda: [readers.recognise(*page) for page in pages])
+    readers.run_ocr(*pages[0])  # Loads the models.
+    seconds = seconds_of(lambda: [readers.run_ocr(*page) for page in pages])
     job = f"OCR of {len(pages)} pages of {LINES_ON_A_PAGE} lines at 200 dpi, one core"
     yield job, seconds, f"{60 * len(pages) / seconds:.0f} pages a minute"
 

@@ -21,9 +21,9 @@ import numpy as np
 from measure import disk_mb, run
 
 from assistant import Collection, CollectionRetriever
-from ingest.pipeline import Pipeline
+from ingest.pipeline.stages import Pipeline
 from ingest.reports import ignore_progress
-from ingest.store.vectors import EVERY_PASSAGE
+from ingest.store.catalog.vectors import EVERY_PASSAGE
 
 PASSAGES_PER_FILE = 500
 HALF = 380
@@ -78,8 +78,8 @@ def recall(collection: Collection, questions: list[str]) -> float:
     asked = collection.syncer.embedder().embed(questions, queries=True)
     stored = collection.catalog.vectors
     numbers = stored.embedded(EVERY_PASSAGE)
-    lots = (numbers[start : start + 20_000] for start in range(0, len(numbers), 20_000))
-    exact = np.sort(np.hstack([asked @ stored.of(lot)[1].T for lot in lots]))[:, -TOP]
+    batches = (numbers[start : start + 20_000] for start in range(0, len(numbers), 20_000))
+    exact = np.sort(np.hstack([asked @ stored.of(batch)[1].T for batch in batches]))[:, -TOP]
     found = collection.chroma.nearest(asked, TOP)
     hits = [
         stored.of(nearest)[1] @ vector >= least - 1e-3

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from ingest.document import Section
-from ingest.words import language_of
+from ingest.text.language import language_of
 
 PASSAGE_CHARACTERS = 900
 # One character of Chinese or Japanese says about as much as this many of an alphabet.

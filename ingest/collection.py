@@ -11,29 +11,24 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from ingest.discovery.lookup import matching
 from ingest.document import Section
 from ingest.errors import IbidError
-from ingest.finding import matching, resolved
-from ingest.folders import data_folder, make_private
 from ingest.options import DEFAULT_EMBEDDER, IndexOptions
 from ingest.reports import DocumentInfo, IngestReport, OnProgress, Status, ignore_progress
 from ingest.store.catalog import CATALOG_FILE, Catalog
+from ingest.system.paths import Paths, data_folder, make_private, resolved, resolved_paths
 
 if TYPE_CHECKING:
+    from ingest.pipeline import Syncer
     from ingest.store.chroma import VectorIndex
-    from ingest.syncing import Syncer
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
-Paths = Iterable[str | Path] | str | Path
 
 
 def list_collections(home: Path | None = None) -> list[str]:
     catalogs = ((home or data_folder()) / "collections").glob(f"*/{CATALOG_FILE}")
     return sorted(catalog.parent.name for catalog in catalogs)
-
-
-def resolved_paths(paths: Paths) -> list[str]:
-    return [resolved(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
 
 
 class Collection:
@@ -85,7 +80,7 @@ class Collection:
         """The indexes and all that writes to them, which `status` and the like never import."""
         with self._opening:
             if self._syncer is None:
-                from ingest.syncing import Syncer
+                from ingest.pipeline import Syncer
 
                 self._syncer = Syncer(self.catalog, self.chroma, self.options)
             return self._syncer
@@ -120,7 +115,7 @@ class Collection:
         on_progress: OnProgress = ignore_progress,
     ) -> Iterator[IngestReport]:
         """Ingest, then again after each change, for as long as the caller goes on asking."""
-        from ingest.watching import watch
+        from ingest.pipeline.watch import watch
 
         named = resolved_paths(paths)
         yield self.ingest(named, include=include, exclude=exclude, on_progress=on_progress)

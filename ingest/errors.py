@@ -11,3 +11,12 @@ class Unreadable(IbidError):
 
 class Skipped(Unreadable):
     """One file holds nothing to index: it is empty, binary or a secret."""
+
+
+CREDENTIALS = "a key or credential file"
+
+BINARY = "a binary file"
+
+LOCKED = "locked with a password"
+
+ARCHIVE = "an archive; unpack it to have its files read"

@@ -20,7 +20,7 @@ class IndexOptions:
     openai_key: str | None = field(default=None, repr=False)
     """Sent to OpenAI alone, and only by an `openai/` embedder."""
     chroma_url: str | None = None
-    """A Chroma server's address, or `cloud`. None is embedded Chroma."""
+    """A Chroma server's URL, or `cloud`. None is embedded Chroma."""
     chroma_key: str | None = field(default=None, repr=False)
     chroma_tenant: str | None = None
     chroma_database: str | None = None

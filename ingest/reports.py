@@ -28,8 +28,8 @@ class IngestReport:
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    stage: Literal["waiting", "reading", "recognising", "embedding", "indexing"]
-    """`waiting` is for another ingest, and comes once. `recognising` is OCR."""
+    stage: Literal["waiting", "reading", "ocr", "embedding", "indexing"]
+    """`waiting` is for another ingest, and comes once."""
     done: int = 0
     total: int = 0
 

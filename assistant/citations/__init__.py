@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from assistant.citations.marks import Mark, find_marks
+from assistant.citations.markers import Mark, find_marks
 from assistant.citations.results import Checked, Citation, Unsupported
-from ingest.document import Passage
+from ingest import Passage
 
 __all__ = ["Checked", "Citation", "Mark", "Unsupported", "check", "find_marks"]
 

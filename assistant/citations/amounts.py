@@ -7,7 +7,7 @@ from itertools import permutations, product
 
 from assistant.citations.figures import Figure, Reading, figures_in, plain
 from assistant.citations.vocabulary import IMPLIED, SCALES, SHARES
-from ingest.words import language_of
+from ingest.text.language import language_of
 
 LARGEST_ROUNDING = 0.2
 LARGEST_ESTIMATE = 0.12

@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 
+from assistant.analysis.statements import in_context, words_of
 from assistant.citations.claims import Clause
-from assistant.citations.marks import written
-from assistant.citations.statements import in_context, words_of
+from assistant.citations.markers import written
 from assistant.citations.vocabulary import CARDINALS
-from ingest.document import Passage
-from ingest.words import ENGLISH_STOP_WORDS, language_of
+from ingest import Passage
+from ingest.text.language import ENGLISH_STOP_WORDS, language_of
 
 # Shares of a clause's words.
 ENOUGH = 0.8

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from assistant.citations.marks import Mark, blank, find_marks, without_code
-from assistant.citations.statements import Span
-from ingest.sentences import sentence_spans
+from assistant.analysis.statements import Span
+from assistant.citations.markers import Mark, blank, find_marks, without_code
+from ingest.text.sentences import sentence_spans
 
 _QUOTATION = re.compile(
     r"""

@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from assistant.analysis.statements import Span, context_of, letters_of, statement_spans, words_of
 from assistant.citations.amounts import Amounts, follows_from
 from assistant.citations.attribution import Attribution
 from assistant.citations.claims import Claim
 from assistant.citations.figures import Figure, figures_in
-from assistant.citations.marks import written
+from assistant.citations.markers import written
 from assistant.citations.misplaced import from_elsewhere, swapped_figure
-from assistant.citations.statements import Span, context_of, letters_of, statement_spans, words_of
-from ingest.document import Passage
-from ingest.words import language_of
+from ingest import Passage
+from ingest.text.language import language_of
 
 _OMISSION = re.compile(r"\.{3}|…|\. \. \.|\[[^\]]*\]")
 _PLACE = re.compile(

@@ -7,7 +7,7 @@ from typing import Literal
 
 from assistant.citations import vocabulary
 from assistant.citations.vocabulary import CARDINALS, SCALE_LETTERS, SCALES, UNITS
-from ingest.words import normalised
+from ingest.text.terms import normalised
 
 Hedge = Literal["", "about", "over", "under"]
 

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from assistant.analysis.statements import is_row, statement_spans, words_of
 from assistant.citations.amounts import Amounts
 from assistant.citations.figures import Figure, figures_in, plain
-from assistant.citations.statements import is_row, statement_spans, words_of
-from ingest.words import language_of
+from ingest.text.language import language_of
 
 RETOLD = 0.6
 """The share of a claim's words that one sentence must have."""

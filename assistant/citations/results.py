@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ingest.document import Passage
+from ingest import Passage
 
 
 @dataclass(frozen=True, slots=True)

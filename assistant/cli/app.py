@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from assistant.cli import ask, chat, collections, conversations, documents, evaluate, search, setup
-from assistant.cli.failures import FAILED, report_failure
-from assistant.cli.output import out
+from assistant.cli import chat
+from assistant.cli.commands import ask, collections, conversations, evaluate, ingest, search, setup
+from assistant.cli.terminal.errors import FAILED, report_failure
+from assistant.cli.terminal.output import out
 
 # Without markup, Typer prints help without importing rich.
 app = typer.Typer(
@@ -47,13 +48,13 @@ def ibid(
 
 
 for command in (
-    documents.ingest,
+    ingest.ingest,
     search.search,
     ask.ask,
     chat.chat,
-    documents.status,
-    documents.show,
-    documents.remove,
+    ingest.status,
+    ingest.show,
+    ingest.remove,
 ):
     app.command()(command)
 app.command("eval")(evaluate.evaluate)

@@ -11,7 +11,7 @@ import typer
 
 
 def complete_collection() -> list[str]:
-    from ingest.collection import list_collections
+    from ingest import list_collections
 
     return list_collections()
 
@@ -61,9 +61,7 @@ Model = Annotated[
         help="openai/ID, anthropic/ID, openrouter/ID, ollama/ID, compatible/ID or quote.",
     ),
 ]
-BaseUrl = Annotated[
-    str | None, typer.Option(metavar="URL", help="The address of the model's server.")
-]
+BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="The URL of the model's server.")]
 
 
 @dataclass(frozen=True, kw_only=True)

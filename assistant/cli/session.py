@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Self
 
 from assistant import events
 from assistant.assistant import Assistant
-from assistant.cli.answers import Show, TurnView
-from assistant.cli.consent import ConsentPrompt
 from assistant.cli.options import AssistantOptions
-from assistant.cli.output import note
+from assistant.cli.terminal.answers import Show, TurnView
+from assistant.cli.terminal.consent import ConsentPrompt
+from assistant.cli.terminal.output import note
 from assistant.conversation.conversation import Conversation
-from assistant.conversation.messages import Turn
 from assistant.conversation.store import ConversationStore
+from assistant.messages import Turn
 from assistant.retrieval import Retriever
 from assistant.settings import Settings
 

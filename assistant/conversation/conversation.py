@@ -11,11 +11,10 @@ from itertools import count
 from typing import Any, Self
 
 from assistant.conversation.database import Database
-from assistant.conversation.earlier import group_into_turns
-from assistant.conversation.messages import Message, Summary, Turn, Usage
+from assistant.conversation.history import group_into_turns
 from assistant.conversation.records import turn_from_record, turn_to_record
-from ingest.document import Passage
-from ingest.errors import IbidError
+from assistant.messages import Message, Summary, Turn, Usage
+from ingest import IbidError, Passage
 
 TITLE_LENGTH = 100
 CACHED_TURNS = 2048

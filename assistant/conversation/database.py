@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ingest.errors import IbidError
-from ingest.folders import make_private
+from ingest import IbidError
+from ingest.system.paths import make_private
 
 FORMAT = 1
 WAIT_SECONDS = 30

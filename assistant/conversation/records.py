@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from assistant.conversation.messages import Citation, Message, ToolCall, Turn, Usage
-from ingest.document import Passage, Place
+from assistant.messages import Citation, Message, ToolCall, Turn, Usage
+from ingest import Passage, Place
 
 Record = dict[str, Any]
 

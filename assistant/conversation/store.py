@@ -11,11 +11,11 @@ from typing import Self
 
 from assistant.conversation.conversation import Conversation, checked_name, free_name
 from assistant.conversation.database import Database
-from assistant.conversation.exports import from_json
-from assistant.conversation.messages import Turn, Usage
+from assistant.conversation.export.json import from_json
 from assistant.conversation.records import turn_from_record
-from ingest.errors import IbidError
-from ingest.folders import data_folder
+from assistant.messages import Turn, Usage
+from ingest import IbidError
+from ingest.system.paths import data_folder
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from assistant.citations.statements import letters_of
+from assistant.analysis.statements import letters_of
 from assistant.evaluation.questions import Label
-from ingest.document import Passage
+from ingest import Passage
 
 DEPTH = 10
 READ_CHARACTERS = 8_000

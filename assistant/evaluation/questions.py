@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from assistant.retrieval import Utterance
-from ingest.errors import IbidError
+from ingest import IbidError
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,19 +8,11 @@ from statistics import fmean
 from typing import Any
 
 from assistant.citations import find_marks
-from assistant.conversation.messages import Turn
-from assistant.evaluation.metrics import (
-    contains_answer,
-    has_evidence,
-    is_located,
-    is_source,
-    ndcg,
-)
+from assistant.evaluation.metrics import contains_answer, has_evidence, is_located, is_source, ndcg
 from assistant.evaluation.questions import Label, Question
+from assistant.messages import Turn
 from assistant.retrieval import CollectionRetriever, Retriever
-from ingest.collection import Collection
-from ingest.document import Passage
-from ingest.errors import IbidError
+from ingest import Collection, IbidError, Passage
 
 VARIANTS: dict[str, dict[str, bool]] = {
     "default": {},

@@ -6,12 +6,13 @@ from dataclasses import asdict
 from types import ModuleType
 from typing import Any
 
-from assistant.conversation.messages import Message, Usage
 from assistant.events import Text
-from assistant.providers import Reply, Request
+from assistant.messages import Message, Usage
+from assistant.providers.base import Reply, Request
 from assistant.providers.chat_deltas import CallCollector, ThinkFilter, add_reasoning
+from assistant.providers.endpoint import Json
 from assistant.providers.failures import Failure
-from assistant.providers.remote import NO_KEY, Json, RemoteProvider
+from assistant.providers.http import NO_KEY, RemoteProvider
 
 
 class ChatProvider(RemoteProvider):

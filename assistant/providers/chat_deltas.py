@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass, field
 
-from assistant.conversation.messages import ToolCall
+from assistant.messages import ToolCall
+from assistant.providers.endpoint import Json
 from assistant.providers.portable import received_call
-from assistant.providers.remote import Json
 
 
 @dataclass(slots=True)

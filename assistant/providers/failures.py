@@ -9,7 +9,7 @@ from assistant.errors import ContextOverflow, ProviderError, ToolsRefused
 from assistant.settings import without_secrets
 
 if TYPE_CHECKING:
-    from assistant.providers.remote import Endpoint
+    from assistant.providers.endpoint import Endpoint
 
 LONGEST_DETAIL = 300
 
@@ -49,22 +49,22 @@ class Failure(Exception):
 
 
 def explain(failure: Failure, endpoint: Endpoint) -> ProviderError:
-    model, address = f"{endpoint.provider}/{endpoint.model}", without_secrets(endpoint.address)
+    model, url = f"{endpoint.provider}/{endpoint.model}", without_secrets(endpoint.url)
     status, text = failure.status or 0, failure.text
     detail = _detail(failure.message, endpoint)
     if sentence := {
-        "unreachable": f"Could not reach {address}. Check the address, the network and that the "
+        "unreachable": f"Could not reach {url}. Check the URL, the network and that the "
         f"server is running.{detail}",
-        "timeout": f"{model} timed out: {address} was silent for {endpoint.timeout:g} seconds.",
+        "timeout": f"{model} timed out: {url} was silent for {endpoint.timeout:g} seconds.",
         "cut": f"The stream from {model} was cut off before the answer ended. Ask again.",
         "refusal": f"{model} refused to answer.{detail}",
-        "unreadable": f"{address} sent something that is not a model's reply. Check the address.",
+        "unreadable": f"{url} sent something that is not a model's reply. Check the URL.",
     }.get(failure.kind):
         return ProviderError(sentence)
 
     if status == 401 or "authentication_error" in text or "invalid_api_key" in text:
         fault = "rejected the API key. Check" if endpoint.key else "needs an API key. Set"
-        return ProviderError(f"{address} {fault} {endpoint.key_variable}.")
+        return ProviderError(f"{url} {fault} {endpoint.key_variable}.")
     if status == 402 or _NO_CREDIT.search(text):
         return ProviderError(f"The {endpoint.provider} account is out of credit or quota.{detail}")
     if status == 429 or "rate_limit" in text:
@@ -77,16 +77,16 @@ def explain(failure: Failure, endpoint: Endpoint) -> ProviderError:
         return ToolsRefused(f"{model} takes no tools.{detail}")
     if status == 404 or _NO_MODEL.search(text):
         pull = f"Get it with `ollama pull {endpoint.model}`."
-        advice = pull if endpoint.provider == "ollama" else "Check its name and the address."
-        return ProviderError(f"The model {endpoint.model} was not found at {address}. {advice}")
+        advice = pull if endpoint.provider == "ollama" else "Check its name and the URL."
+        return ProviderError(f"The model {endpoint.model} was not found at {url}. {advice}")
     if status == 403:
         return ProviderError(f"The key in {endpoint.key_variable} may not use {model}.{detail}")
     if status in (503, 529) or "overloaded" in text.lower():
         return ProviderError(f"{model} is overloaded. Ask again in a moment.")
     if 300 <= status < 400:
-        return ProviderError(f"{address} redirects elsewhere. Give the address that it leads to.")
+        return ProviderError(f"{url} redirects elsewhere. Give the URL that it leads to.")
     if 400 <= status < 500:
-        return ProviderError(f"{address} rejected the request (HTTP {status}).{detail}")
+        return ProviderError(f"{url} rejected the request (HTTP {status}).{detail}")
     return ProviderError(f"The server of {model} failed. Ask again.{detail}")
 
 

@@ -5,12 +5,13 @@ from dataclasses import asdict
 from types import ModuleType
 from typing import Any
 
-from assistant.conversation.messages import Message, Usage
 from assistant.events import Text
-from assistant.providers import Reply, Request
+from assistant.messages import Message, Usage
+from assistant.providers.base import Reply, Request
+from assistant.providers.endpoint import Json
 from assistant.providers.failures import Failure
+from assistant.providers.http import NO_KEY, RemoteProvider
 from assistant.providers.portable import received_call
-from assistant.providers.remote import NO_KEY, Json, RemoteProvider
 
 
 class ResponsesProvider(RemoteProvider):

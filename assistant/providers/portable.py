@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from assistant.conversation.messages import Message, ToolCall
+from assistant.messages import Message, ToolCall
 
 NOTHING = "(Nothing.)"
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from ingest.document import Passage
+from ingest import Passage
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,13 +7,12 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from tantivy import Query
 
-from assistant.retrieval.asking import Asked
-from assistant.retrieval.lexical import Lexicon, Scores, Weighted, pairs_in_text, words_in
+from assistant.retrieval.question import ParsedQuestion
+from ingest import StoredPassage
 from ingest.encoders import load_reranker
-from ingest.store.texts import StoredPassage
-from ingest.words import language_of
+from ingest.keyword_search import Lexicon, Query, Scores, Weighted, pairs_in_text, words_in
+from ingest.text.language import language_of
 
 # Keyword scores, against BM25 of the passage's own words.
 CONTEXT = 0.35
@@ -46,7 +45,7 @@ def words_in_headings(words: Weighted) -> list[Query]:
 
 
 class Ranking:
-    def __init__(self, asked: Asked, passages: Sequence[StoredPassage]) -> None:
+    def __init__(self, asked: ParsedQuestion, passages: Sequence[StoredPassage]) -> None:
         self.asked = asked
         self.passages = passages
         self.terms: dict[str, Scores] = {}

@@ -8,10 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from assistant.retrieval.interface import Utterance
-from ingest.collection import Collection, Paths, resolved_paths
-from ingest.document import Passage
-from ingest.errors import IbidError
-from ingest.store.files import is_under
+from ingest import Collection, IbidError, Passage
+from ingest.system.paths import Paths, is_under, resolved_paths
 
 _REFRESH_ROUNDS = 3
 
@@ -42,8 +40,8 @@ class CollectionRetriever:
             threading.Thread(target=self._load_models, daemon=True).start()
 
     def _load_models(self) -> None:
+        from ingest import RERANKER
         from ingest.encoders import is_downloaded, load_reranker
-        from ingest.options import RERANKER
 
         # A download shows progress and can fail, so it is left to the search itself.
         with suppress(Exception):

@@ -5,17 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assistant.retrieval.asking import NAME_DISCOUNT, Asked, read_question
+from assistant.retrieval.document_names import Names
 from assistant.retrieval.interface import Utterance
-from assistant.retrieval.lexical import Lexicon, Weighted, among, any_of, words_in
-from assistant.retrieval.naming import Names
+from assistant.retrieval.question import NAME_DISCOUNT, ParsedQuestion, read_question
 from assistant.retrieval.ranking import Ranking, words_in_headings
 from assistant.retrieval.selection import Choice, select
-from assistant.retrieval.semantic import Meanings
-from ingest.collection import Collection
-from ingest.document import Passage
+from assistant.retrieval.vector_scores import VectorScorer
+from ingest import Collection, Passage
 from ingest.encoders.local import Vectors
-from ingest.store.files import is_under
+from ingest.keyword_search import Lexicon, Weighted, among, any_of, words_in
+from ingest.system.paths import is_under
 
 BY_KEYWORDS = 60
 BY_MEANING = 40
@@ -37,7 +36,9 @@ class Search:
         self._lexicon = Lexicon(collection.syncer.keywords.searcher(), catalog.texts.languages())
         is_whole = not scope or any(map(catalog.files.all_under, scope))
         self._contents = None if is_whole else catalog.files.contents_under(scope)
-        self._meanings = Meanings(collection) if stages.vectors and catalog.vectors.any() else None
+        self._vectors = (
+            VectorScorer(collection) if stages.vectors and catalog.vectors.any() else None
+        )
 
     def run(self, question: str, history: Sequence[Utterance], limit: int) -> list[Passage]:
         inside = None if self._contents is None else among("content", self._contents)
@@ -45,26 +46,28 @@ class Search:
         asked = read_question(question, history, self._lexicon, names)
         vectors = self._embed(asked)
         candidates = self._keyword_candidates(asked, limit) if self._stages.keywords else set()
-        if self._meanings and vectors is not None:
-            if self._meanings.is_loading:
+        if self._vectors and vectors is not None:
+            if self._vectors.is_loading:
                 self._rank(asked, vectors, candidates)  # The reranker remembers what it has judged.
             candidates.update(
-                self._meanings.nearest(vectors, max(BY_MEANING, limit), self._contents)
+                self._vectors.nearest(vectors, max(BY_MEANING, limit), self._contents)
             )
             if named := asked.naming.strongest:
-                candidates.update(self._meanings.nearest(vectors[:1], IN_NAMED, named))
+                candidates.update(self._vectors.nearest(vectors[:1], IN_NAMED, named))
         ranking = self._rank(asked, vectors, candidates)
         return self._located(select(ranking, self._catalog.texts, limit))
 
-    def _rank(self, asked: Asked, vectors: Vectors | None, candidates: set[int]) -> Ranking:
+    def _rank(
+        self, asked: ParsedQuestion, vectors: Vectors | None, candidates: set[int]
+    ) -> Ranking:
         ranking = Ranking(asked, self._catalog.texts.passages(candidates))
         if not ranking.passages:
             return ranking
         if self._stages.keywords:
             ranking.add_keywords(self._lexicon)
         cosines = []
-        if self._meanings and vectors is not None:
-            cosines = self._meanings.closeness(vectors, ranking.ids)
+        if self._vectors and vectors is not None:
+            cosines = self._vectors.closeness(vectors, ranking.ids)
             ranking.add_meaning(cosines[0])
         ranking.add_priors()
         if asked.turns:
@@ -74,21 +77,21 @@ class Search:
             ranking.add_reranker()
         return ranking
 
-    def _embed(self, asked: Asked) -> Vectors | None:
+    def _embed(self, asked: ParsedQuestion) -> Vectors | None:
         """The question and, if there are earlier turns, the question with them."""
-        if not self._meanings or not self._meanings.can_read(asked.text):
+        if not self._vectors or not self._vectors.can_read(asked.text):
             return None
         texts = [asked.text]
         texts += [asked.without_names] if asked.naming.offsets else []
         texts += [" ".join([asked.text, *asked.turns])] if asked.turns else []
-        vectors = list(self._meanings.embed(texts))
+        vectors = list(self._vectors.embed(texts))
         if asked.naming.offsets:
             share = NAME_DISCOUNT * asked.naming.confidence
             blend = (1 - share) * vectors[0] + share * vectors.pop(1)
             vectors[0] = blend / np.linalg.norm(blend)
         return np.stack(vectors)
 
-    def _keyword_candidates(self, asked: Asked, limit: int) -> set[int]:
+    def _keyword_candidates(self, asked: ParsedQuestion, limit: int) -> set[int]:
         depth = max(BY_KEYWORDS, limit * 2)
         found = set(self._by_keywords(asked.words, depth, self._contents))
         if asked.turns:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from assistant.retrieval.ranking import Ranking
-from ingest.store.texts import StoredPassage, Texts
+from ingest import StoredPassage, Texts
 
 SAME_PAGE_PENALTY = 0.2
 NEAR_COPY_PENALTY = 0.5

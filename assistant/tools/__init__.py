@@ -1,8 +1,9 @@
 """Functions that a model may call, and the sets that come built in."""
 
+from assistant.errors import ToolError
 from assistant.tools.consent import Change, Consent, ConsentRequest, Risk
-from assistant.tools.output import ToolResult
-from assistant.tools.tool import Tool, ToolError, tool
+from assistant.tools.paging import ToolResult
+from assistant.tools.tool import Tool, tool
 from assistant.tools.toolset import ToolSet
 
 __all__ = [

@@ -9,7 +9,8 @@ import statistics
 from collections.abc import Callable
 from decimal import Decimal
 
-from assistant.tools.tool import ToolError, tool
+from assistant.errors import ToolError
+from assistant.tools.tool import tool
 
 LONGEST_EXPRESSION = 10_000
 SHOWN_DIGITS = 40

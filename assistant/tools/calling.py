@@ -7,9 +7,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from weakref import WeakValueDictionary
 
-from assistant.threads import in_thread
+from assistant.errors import ToolError
 from assistant.tools.consent import Change, Consent, ConsentRequest, Risk
-from assistant.tools.tool import Tool, ToolError
+from assistant.tools.tool import Tool
+from assistant.util.threads import in_thread
 
 _changing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 

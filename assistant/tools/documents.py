@@ -8,18 +8,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from assistant.errors import ToolError
 from assistant.tools.excerpts import body, excerpts, first_number, parse_ranges, readable_spans
-from assistant.tools.output import Computed, Part
-from assistant.tools.patterns import LineSearch
-from assistant.tools.scope import Scope
-from assistant.tools.tables import TableTools
-from assistant.tools.tool import ToolError, tool
+from assistant.tools.line_search import LineSearch
+from assistant.tools.paging import Computed, Part
+from assistant.tools.query_tables import TableTools
+from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
-from ingest.document import Passage, Section
+from assistant.tools.visible_documents import VisibleDocuments
+from ingest import Passage, Section
 
 if TYPE_CHECKING:
     from assistant.retrieval import CollectionRetriever, Retriever
-    from ingest.reports import DocumentInfo
+    from ingest import DocumentInfo
 
 MOST_PASSAGES = 30
 MOST_MATCHES = 200
@@ -61,11 +62,11 @@ class DocumentTools(SearchTool):
 
     def __init__(self, retriever: CollectionRetriever) -> None:
         super().__init__(retriever)
-        self._scope = Scope(retriever)
-        self.add(TableTools(self._scope))
+        self._visible = VisibleDocuments(retriever)
+        self.add(TableTools(self._visible))
 
     def _sources(self, name: str) -> list[str]:
-        return self._scope.sources(name)
+        return self._visible.sources(name)
 
     @tool
     def list_documents(self, file: str | None = None) -> Part:
@@ -74,7 +75,7 @@ class DocumentTools(SearchTool):
         Args:
             file: List only this folder or glob, like `*.pdf`.
         """
-        documents = self._scope.documents(file)
+        documents = self._visible.documents(file)
         if not documents:
             return "There are no documents."
         folder = _shared_folder([document.source for document in documents])
@@ -92,12 +93,12 @@ class DocumentTools(SearchTool):
             pages: Pages or slides, like `3` or `3-5`.
             lines: Lines, or the rows of a table, like `40-90`.
         """
-        source = self._scope.one(file)
+        source = self._visible.one(file)
         wanted_pages = parse_ranges(pages) if pages else None
         wanted_lines = parse_ranges(lines) if lines else None
         passages: list[Part] = []
         characters = last_page = last_line = 0
-        for section in self._scope.collection.sections(source):
+        for section in self._visible.collection.sections(source):
             page = section.place.page or section.place.slide or 0
             last_page = max(last_page, page)
             if first_number(section) is not None:
@@ -142,9 +143,9 @@ class DocumentTools(SearchTool):
     def _batches(self, file: str | None) -> Iterator[list[tuple[str, Section]]]:
         batch: list[tuple[str, Section]] = []
         size = 0
-        for document in self._scope.documents(file):
+        for document in self._visible.documents(file):
             header = ""
-            for section in self._scope.collection.sections(document.source):
+            for section in self._visible.collection.sections(document.source):
                 if section.header and section.header != header:
                     header = section.header  # Searched once, however many sections repeat it.
                     batch.append((document.source, _header_alone(section)))

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from assistant.tools.patterns import Span
-from assistant.tools.tool import ToolError
-from ingest.document import Passage, Section
+from assistant.errors import ToolError
+from assistant.tools.line_search import Span
+from ingest import Passage, Section
 
 EXCERPT_CHARACTERS = 3_000
 OPENING_CHARACTERS = 1_200

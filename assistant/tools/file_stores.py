@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Literal, Protocol
 
-from assistant.tools.tool import ToolError
-from ingest.errors import IbidError
+from assistant.errors import ToolError
+from ingest import IbidError
 
 LARGEST_FILE = 50 * 2**20
 

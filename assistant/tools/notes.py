@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from assistant.errors import ToolError
 from assistant.tools.consent import Change, Risk, unified_diff
 from assistant.tools.file_stores import write_whole
-from assistant.tools.tool import ToolError, tool
+from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
-from ingest.document import Passage
-from ingest.folders import data_folder, make_private
+from ingest import Passage
+from ingest.system.paths import data_folder, make_private
 
 LONGEST_NOTE = 4_000
 NOTES_RECALLED = 3

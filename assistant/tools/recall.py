@@ -3,10 +3,10 @@
 import math
 from dataclasses import replace
 
-from assistant.quoting.wording import shares_of, together
-from ingest.document import Passage
+from assistant.analysis.word_overlap import shares_of, together
+from ingest import Passage
 from ingest.encoders import load_reranker
-from ingest.words import language_of
+from ingest.text.language import language_of
 
 JUDGED = 12
 LEAST_RELEVANCE = 0.002

@@ -8,7 +8,7 @@ import docstring_parser
 from pydantic import ConfigDict, Field, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
-from assistant.tools.tool import ToolError
+from assistant.errors import ToolError
 
 _MOST_FAULTS = 10
 

@@ -10,7 +10,6 @@ from types import MethodType
 from typing import TYPE_CHECKING, Any, Self, overload
 
 from assistant.tools.consent import Change, Risk
-from ingest.errors import IbidError
 
 if TYPE_CHECKING:
     from assistant.tools.schema import Parameters
@@ -19,10 +18,6 @@ TIME_LIMIT = 60.0
 OUTPUT_LIMIT = 12_000
 
 _VALID_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
-
-
-class ToolError(IbidError):
-    """Raise it in a tool to tell the model what went wrong, in these words alone."""
 
 
 class Tool:

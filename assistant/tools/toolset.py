@@ -6,10 +6,11 @@ import inspect
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from assistant.errors import ToolError
 from assistant.tools.consent import Consent
-from assistant.tools.output import Pager, Remainder, Show, ToolResult, as_parts, plainly
-from assistant.tools.tool import OUTPUT_LIMIT, Tool, ToolError
-from ingest.errors import IbidError
+from assistant.tools.paging import Pager, Remainder, Show, ToolResult, as_parts, plainly
+from assistant.tools.tool import OUTPUT_LIMIT, Tool
+from ingest import IbidError
 
 _LONGEST_ERROR = 2_000
 

@@ -6,14 +6,14 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Self
 
+from assistant.errors import ToolError
 from assistant.tools.consent import Change, Risk, unified_diff
 from assistant.tools.excerpts import parse_ranges
 from assistant.tools.file_stores import DiskStore, FileStore, Kind, MemoryStore
-from assistant.tools.patterns import LineSearch
-from assistant.tools.tool import ToolError, tool
+from assistant.tools.line_search import LineSearch
+from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
-from ingest.errors import Skipped
-from ingest.exclusions import CREDENTIALS, why_not_file
+from ingest import CREDENTIALS, Skipped, why_not_file
 
 MOST_ENTRIES = 5_000
 MOST_MATCHES = 500
@@ -157,8 +157,8 @@ class Workspace(ToolSet):
 
 def _decoded(path: PurePosixPath, store: FileStore) -> str:
     """Reading needs no consent and what is read goes to the model, so secrets are not read."""
-    from ingest.readers.decoding import decode
-    from ingest.readers.private_keys import without_private_keys
+    from ingest.text.decoding import decode
+    from ingest.text.private_keys import without_private_keys
 
     try:
         if why_not_file(path.name) == CREDENTIALS or _HIDDEN_SECRET.search(str(path)):

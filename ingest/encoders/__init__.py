@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
-from ingest.encoders.models import SERVED_PREFIXES, is_downloaded
+from ingest.encoders.model_cache import SERVED_PREFIXES, is_downloaded
 from ingest.options import RERANKER, IndexOptions
 
 if TYPE_CHECKING:

@@ -11,10 +11,10 @@ import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-from ingest.cores import usable_cores
-from ingest.encoders.models import prepared
+from ingest.encoders.model_cache import prepared
 from ingest.options import DEFAULT_EMBEDDER
-from ingest.words import ENGLISH_STOP_WORDS
+from ingest.system.cores import usable_cores
+from ingest.text.language import ENGLISH_STOP_WORDS
 
 Vectors = NDArray[np.float32]
 

@@ -29,7 +29,7 @@ class ServedEmbedder:
         elif service == "ollama":
             url = (url or "http://localhost:11434").rstrip("/").removesuffix("/v1") + "/v1"
         elif not url:
-            raise IbidError(f"The embedder {name} needs its server's address: IBID_EMBEDDER_URL.")
+            raise IbidError(f"The embedder {name} needs its server's URL: IBID_EMBEDDER_URL.")
         # Without a placeholder the SDK would send the environment's OpenAI key to this server.
         self._client = openai.OpenAI(
             base_url=url, api_key=key or "none", max_retries=RETRIES, timeout=120

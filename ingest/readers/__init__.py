@@ -10,12 +10,12 @@ from types import ModuleType
 from ingest.document import Document, Place, Section
 from ingest.errors import IbidError, Skipped, Unreadable
 from ingest.limits import MAX_NESTING, check_file_size
-from ingest.readers.decoding import clean
 from ingest.readers.formats import reader_of
-from ingest.readers.private_keys import without_private_keys
 from ingest.readers.source import Source
+from ingest.text.decoding import clean
+from ingest.text.private_keys import without_private_keys
 
-__all__ = ["read", "recognise"]
+__all__ = ["read", "run_ocr"]
 
 
 def read(path: Path, part: int = 0) -> Document:
@@ -28,10 +28,10 @@ def read(path: Path, part: int = 0) -> Document:
     return document
 
 
-def recognise(path: Path, place: Place) -> str:
+def run_ocr(path: Path, place: Place) -> str:
     """The text that OCR finds in one of `Document.scans`; "" if it finds none."""
     with _blaming_the_file():
-        return recognise_source(Source(path.name, path), place)
+        return ocr_source(Source(path.name, path), place)
 
 
 def read_source(source: Source) -> Document:
@@ -46,8 +46,8 @@ def read_source(source: Source) -> Document:
     return document
 
 
-def recognise_source(source: Source, place: Place) -> str:
-    return clean(_module(source).recognise(source, place))
+def ocr_source(source: Source, place: Place) -> str:
+    return clean(_module(source).run_ocr(source, place))
 
 
 def _module(source: Source) -> ModuleType:

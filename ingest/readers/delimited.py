@@ -10,9 +10,9 @@ from itertools import islice
 from ingest.document import Document
 from ingest.errors import Unreadable
 from ingest.limits import MAX_FILE_BYTES
-from ingest.readers.cells.grid import grid_sections
-from ingest.readers.cells.numbers import read_number
+from ingest.readers.layout.grid import grid_sections
 from ingest.readers.source import Source
+from ingest.text.numbers import read_number
 
 SEPARATORS = "\t;|,"
 """In a tie the earlier wins, as it is less likely to be part of a value."""

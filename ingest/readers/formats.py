@@ -1,4 +1,4 @@
-"""Which module reads a file. The content has the last word, since endings are often wrong."""
+"""Which module reads a file. The content has the last word, since extensions are often wrong."""
 
 import re
 
@@ -16,7 +16,7 @@ READERS = {
     "mail.outlook": "msg",
     "html": "html htm xhtml shtml",
     "markdown": "md markdown mdown mkd mdx qmd rmd",
-    "rest": "rst rest",
+    "restructured_text": "rst rest",
     "org": "org",
     "delimited": "csv tsv tab psv",
     "json": "json jsonl ndjson geojson",
@@ -24,12 +24,14 @@ READERS = {
     "notebook": "ipynb",
     "images": "png jpg jpeg jfif tif tiff bmp gif webp avif jp2 heic heif",
 }
-"""Modules of this package, with their endings. `text` reads all others.
+"""Modules of this package, with their extensions. `plain_text` reads all others.
 
-Each has `read(Source) -> Document`. One that reports scans has `recognise(Source, Place) -> str`.
+Each has `read(Source) -> Document`. One that reports scans has `run_ocr(Source, Place) -> str`.
 """
 
-_BY_ENDING = {ending: module for module, endings in READERS.items() for ending in endings.split()}
+_BY_EXTENSION = {
+    extension: module for module, extensions in READERS.items() for extension in extensions.split()
+}
 _SIGNATURE = re.compile(
     rb"(?P<pdf>(?:\xef\xbb\xbf)?\s*%PDF-)|(?P<rtf>\s*\{\\rtf)|(?P<zip>PK\x03\x04)"
     rb"|(?P<compound>\xd0\xcf\x11\xe0)|(?P<image>\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*)"
@@ -48,7 +50,7 @@ _MAIL = re.compile(rb"(?:Return-Path|Received|Delivered-To|MIME-Version|Message-
 def reader_of(source: Source) -> str:
     if not source.head:
         raise Skipped("empty")
-    by_ending = _BY_ENDING.get(source.ending, "text")
+    by_extension = _BY_EXTENSION.get(source.extension, "plain_text")
     match = _SIGNATURE.match(source.head)
     signature = match and match.lastgroup
     if signature in ("zip", "compound"):
@@ -56,18 +58,18 @@ def reader_of(source: Source) -> str:
 
         if signature == "compound":
             return containers.reader_of_compound_file(source)
-        return containers.reader_of_package(source) or by_ending
-    if signature and (signature, source.ending) != ("mailbox", "eml"):
+        return containers.reader_of_package(source) or by_extension
+    if signature and (signature, source.extension) != ("mailbox", "eml"):
         return _BY_SIGNATURE[signature]
-    if by_ending.startswith(("pdf", "office.", "mail.outlook")) or not source.ending:
-        return _without_signature(source, by_ending)
-    return by_ending
+    if by_extension.startswith(("pdf", "office.", "mail.outlook")) or not source.extension:
+        return _without_signature(source, by_extension)
+    return by_extension
 
 
-def _without_signature(source: Source, by_ending: str) -> str:
-    """Web applications export pages, mail archives and plain text under Office's old endings."""
+def _without_signature(source: Source, by_extension: str) -> str:
+    """Web applications export pages, mail archives and plain text under Office's old extensions."""
     start = source.head[:2048]
-    if source.ending == "pdf" and b"%PDF-" in start:
+    if source.extension == "pdf" and b"%PDF-" in start:
         return "pdf"
     if _MAIL.match(start):
         return "mail.internet"
@@ -76,8 +78,8 @@ def _without_signature(source: Source, by_ending: str) -> str:
             return "html"
         if b"<?xml" in start:
             return "xml"
-    if source.ending == "xls" and start.count(b"\n") > 1 and re.search(rb"[\t;,]", start):
+    if source.extension == "xls" and start.count(b"\n") > 1 and re.search(rb"[\t;,]", start):
         return "delimited"
-    if source.ending in ("", "dot") or (source.ending in ("doc", "msg") and b"\n" in start):
-        return "text"
-    raise Unreadable(f"damaged: not a valid {source.ending.upper()} file")
+    if source.extension in ("", "dot") or (source.extension in ("doc", "msg") and b"\n" in start):
+        return "plain_text"
+    raise Unreadable(f"damaged: not a valid {source.extension.upper()} file")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ingest.document import Document
-from ingest.readers.cells.grid import grid_sections
-from ingest.readers.flow import Flow
+from ingest.readers.layout.flow import Flow
+from ingest.readers.layout.grid import grid_sections
 from ingest.readers.source import Source
 
 MAX_SPAN = 100
@@ -37,7 +37,7 @@ _SPACE = re.compile(r"[\s\u200b]+")
 
 
 def read(source: Source) -> Document:
-    if source.ending == "xls":  # What web applications call an export to Excel.
+    if source.extension == "xls":  # What web applications call an export to Excel.
         tables = LexborHTMLParser(source.text()).css("table")
         rows = [row for table in tables if _holds_data(table) for row in (*_rows(table), [])]
         return Document(grid_sections(rows))

@@ -24,13 +24,13 @@ def read(source: Source) -> Document:
     return Document([], scans=[Place(page=n + 1 if pages > 1 else None) for n in range(pages)])
 
 
-def recognise(source: Source, place: Place) -> str:
-    from ingest.readers import ocr
+def run_ocr(source: Source, place: Place) -> str:
+    from ingest.readers.ocr import engine
 
     with _opened(source) as image:
         if place.page:
             image.seek(place.page - 1)
-        return ocr.read_picture(_on_white(ImageOps.exif_transpose(image)))
+        return engine.read_picture(_on_white(ImageOps.exif_transpose(image)))
 
 
 @contextmanager

@@ -3,8 +3,8 @@
 import re
 
 from ingest.document import Document
+from ingest.readers.plain_text import whole
 from ingest.readers.source import Source
-from ingest.readers.text import whole
 
 _ESCAPES = re.compile(r"\\[\\/nrt]|(?:\\u[0-9a-fA-F]{4})+")
 _SPELT = {"\\\\": "\\\\", "\\/": "/", "\\n": " ", "\\r": " ", "\\t": " "}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ingest.document import Document
-from ingest.readers.outline import MAX_HEADING_CHARACTERS, Block, Heading, Trail, outline
+from ingest.readers.layout.outline import MAX_HEADING_CHARACTERS, Block, Heading, Trail, outline
 from ingest.readers.source import Source
 
 _MARK = re.compile(

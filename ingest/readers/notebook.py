@@ -6,9 +6,9 @@ from typing import Any
 
 from ingest.document import Document, Place, Section
 from ingest.readers import markdown
-from ingest.readers.decoding import unify_line_ends
-from ingest.readers.outline import Trail
+from ingest.readers.layout.outline import Trail
 from ingest.readers.source import Source
+from ingest.text.decoding import unify_line_ends
 
 
 def read(source: Source) -> Document:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ingest.document import Document
-from ingest.readers.outline import Block, Heading, outline, run_end
+from ingest.readers.layout.outline import Block, Heading, outline, run_end
 from ingest.readers.source import Source
 
 _HEADING = re.compile(r"(\*+) (.*)")

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
-from ingest.readers.decoding import decode
+from ingest.text.decoding import decode
 
 HEAD_BYTES = 2**16
 
@@ -20,9 +20,9 @@ class Source:
     """How many files it lies within."""
 
     @property
-    def ending(self) -> str:
-        _, dot, ending = self.name.rpartition(".")
-        return ending.lower() if dot else ""
+    def extension(self) -> str:
+        _, dot, extension = self.name.rpartition(".")
+        return extension.lower() if dot else ""
 
     @property
     def size(self) -> int:

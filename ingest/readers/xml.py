@@ -5,8 +5,8 @@ from html import unescape
 from xml.parsers import expat
 
 from ingest.document import Document
+from ingest.readers.plain_text import whole
 from ingest.readers.source import Source
-from ingest.readers.text import whole
 
 # Feeds carry HTML as text.
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*+(?:\s[^<>]*+)?/?>")
@@ -16,7 +16,7 @@ _NOT_CONTENT = ("xmlns", "xsi:", "xml:")
 def read(source: Source) -> Document:
     text = source.text()
     try:
-        return Document([whole(_Flattener(source.ending != "svg").flatten(text), "prose")])
+        return Document([whole(_Flattener(source.extension != "svg").flatten(text), "prose")])
     except expat.ExpatError:
         return Document([whole(text, "code")])
 

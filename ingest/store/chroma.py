@@ -16,8 +16,8 @@ from ingest.errors import IbidError
 from ingest.options import IndexOptions
 from ingest.reports import OnProgress, Progress, ignore_progress
 from ingest.store.catalog import Catalog
-from ingest.store.seal import Seal
-from ingest.workers import Worker
+from ingest.store.seal import chroma_seal
+from ingest.system.worker import Worker
 
 if TYPE_CHECKING:
     from ingest.encoders.local import Vectors
@@ -25,10 +25,6 @@ if TYPE_CHECKING:
 EMBEDDED_SECONDS = 600
 SERVER_WRITE_SECONDS = 180
 SERVER_READ_SECONDS = 20
-
-
-def chroma_seal(collection_folder: Path) -> Seal:
-    return Seal(collection_folder / "chroma", "*/*", "chroma.sqlite3")
 
 
 class VectorIndex:
@@ -49,7 +45,7 @@ class VectorIndex:
         return not self._has_answered
 
     def catch_up(self, on_progress: OnProgress = ignore_progress, *, rebuild: bool = False) -> bool:
-        """Bring the index level with the catalog. True if it was filled from nothing."""
+        """Bring the index in sync with the catalog. True if it was filled from nothing."""
         with self._lock:
             position = self._catalog.vectors.position()
             if not rebuild and (position == self._position or self._sealed_at(position)):
@@ -64,7 +60,7 @@ class VectorIndex:
             return filled
 
     def _sealed_at(self, position: tuple[int, int]) -> bool:
-        """Whether the embedded index is whole and level, which is known without starting Chroma."""
+        """Whether the embedded index is whole and in sync. This does not start Chroma."""
         state = {} if self._options.chroma_url else chroma_seal(self._catalog.folder).state()
         return (state.get("epoch"), state.get("position")) == position
 
@@ -132,6 +128,6 @@ def _call_session(folder: Path, options: IndexOptions, method: str, arguments: A
 
 @cache
 def _session(folder: Path, options: IndexOptions) -> object:
-    from ingest.store.chroma_session import Session
+    from ingest.store.chroma_worker import ChromaSession
 
-    return Session(folder, options)
+    return ChromaSession(folder, options)

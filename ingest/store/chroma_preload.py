@@ -10,4 +10,4 @@ _modules["httpx._main"] = None  # Its optional command line.
 _modules["opentelemetry.exporter.otlp.proto.grpc.trace_exporter"] = SimpleNamespace(
     OTLPSpanExporter=None
 )
-import_module("ingest.store.chroma_session")
+import_module("ingest.store.chroma_worker")

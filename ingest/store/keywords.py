@@ -9,12 +9,13 @@ from functools import cache
 import tantivy
 from tantivy import Query
 
-from ingest.context import NAMED_COPIES, context_of, name_of, names_of
 from ingest.errors import IbidError
-from ingest.locks import file_lock
 from ingest.store.catalog import Catalog
+from ingest.store.indexed_text import context_of
 from ingest.store.seal import Seal
-from ingest.words import NAME_LANGUAGE, analyzer, normalised
+from ingest.system.locks import file_lock
+from ingest.text.file_names import NAMED_COPIES, name_of, names_of
+from ingest.text.terms import NAME_LANGUAGE, analyzer, normalised
 
 LAYOUT = 4
 """Raise it when terms or fields change, and existing indexes are rebuilt."""
@@ -55,7 +56,7 @@ class KeywordIndex:
             return self._searcher
 
     def catch_up(self, *, rebuild: bool = False) -> bool:
-        """Bring the index level with the catalog. True if it was built from nothing."""
+        """Bring the index in sync with the catalog. True if it was built from nothing."""
         with self._lock:
             if not rebuild and self._searcher and not self._changes_after(self._position):
                 return False

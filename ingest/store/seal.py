@@ -37,3 +37,7 @@ class Seal:
         except (OSError, ValueError):
             return {}
         return dict(state) if files == self._files() else {}
+
+
+def chroma_seal(collection_folder: Path) -> Seal:
+    return Seal(collection_folder / "chroma", "*/*", "chroma.sqlite3")

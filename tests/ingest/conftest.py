@@ -1,7 +1,7 @@
 import pytest
 
 from ingest.collection import Collection
-from tests.ingest.helpers import write
+from tests.support.folders import write
 
 
 @pytest.fixture

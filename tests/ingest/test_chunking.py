@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from ingest.chunking import PASSAGE_CHARACTERS, chunk
 from ingest.document import Section
-from ingest.sentences import sentence_spans
-from ingest.words import language_of, matches, terms
-from tests.ingest.helpers import prose, write
+from ingest.text.language import language_of
+from ingest.text.sentences import sentence_spans
+from ingest.text.terms import matches, terms
+from tests.support.folders import prose, write
 
 pieces = st.sampled_from(
     ["word ", "End. ", "\n", "\n\n", "汉字。", "x" * 700, " " * 300, "| 1 |\n"]

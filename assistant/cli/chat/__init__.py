@@ -4,10 +4,10 @@ from importlib import import_module
 
 import typer
 
-from assistant.cli.failures import FAILED
-from assistant.cli.opening import open_collection, open_retriever, settings_for
 from assistant.cli.options import AssistantOptions, with_assistant_options
-from assistant.cli.stdin import is_interactive
+from assistant.cli.startup import open_collection, open_retriever, settings_for
+from assistant.cli.terminal.errors import FAILED
+from assistant.cli.terminal.stdin import is_interactive
 
 
 @with_assistant_options
@@ -28,7 +28,7 @@ def chat(options: AssistantOptions) -> None:
 
     settings = settings_for(options)
     if is_interactive():  # Once the models are loading, an import takes twice as long.
-        import_module("assistant.cli.chat.prompt")
+        import_module("assistant.cli.chat.line_editor")
     with open_collection(settings) as collection:
         retriever = None
         if not options.no_documents:

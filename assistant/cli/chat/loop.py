@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from assistant.cli.answers import note_usage, print_question
-from assistant.cli.chat.commands import Commands
 from assistant.cli.chat.mentions import resolve_mentions
-from assistant.cli.failures import report_failure
-from assistant.cli.keyboard import without_echo
-from assistant.cli.labels import count, short_path
-from assistant.cli.output import ReaderLeft, Styled, err, note, out
+from assistant.cli.chat.slash_commands import Commands
 from assistant.cli.session import Session
-from assistant.cli.stdin import is_interactive, piped_lines
+from assistant.cli.terminal.answers import note_usage, print_question
+from assistant.cli.terminal.errors import report_failure
+from assistant.cli.terminal.keyboard import without_echo
+from assistant.cli.terminal.labels import count, short_path
+from assistant.cli.terminal.output import ReaderLeft, Styled, err, note, out
+from assistant.cli.terminal.stdin import is_interactive, piped_lines
 from assistant.errors import LimitReached
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Chat:
         self._last_answered = True
 
     def _typed(self) -> Iterator[str]:
-        from assistant.cli.chat.prompt import typed_lines
+        from assistant.cli.chat.line_editor import typed_lines
 
         self._greet()
         return typed_lines(self._session.store, self._retriever, self._assistant.warm_up)

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from ingest.errors import IbidError
+from ingest import IbidError
 
 if TYPE_CHECKING:
     from assistant.retrieval import CollectionRetriever

@@ -10,9 +10,9 @@ from mimetypes import guess_extension
 
 from ingest.document import Document, Place, Section
 from ingest.readers import html
-from ingest.readers.decoding import decode, unify_line_ends
-from ingest.readers.members import Member, as_attachments, recognise_member, with_members
+from ingest.readers.layout.members import Member, as_attachments, ocr_member, with_members
 from ingest.readers.source import Source
+from ingest.text.decoding import decode, unify_line_ends
 
 HEADERS = ("Subject", "From", "To", "Cc", "Date")
 MAX_LOGO_BYTES = 40_000
@@ -28,8 +28,8 @@ def read(source: Source) -> Document:
     return with_members(_letter(headers, bodies), _attachments(message, source))
 
 
-def recognise(source: Source, place: Place) -> str:
-    return recognise_member(_attachments(_parse(source), source), place)
+def run_ocr(source: Source, place: Place) -> str:
+    return ocr_member(_attachments(_parse(source), source), place)
 
 
 def _letter(headers: dict[str, str], bodies: list[list[Section]]) -> Document:

@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from itertools import pairwise
 
 from ingest.document import Document, Place
-from ingest.readers.members import Member, recognise_member, with_members
+from ingest.readers.layout.members import Member, ocr_member, with_members
 from ingest.readers.source import Source
 
 BYTES_IN_A_PART = 16 * 2**20
@@ -26,9 +26,9 @@ def read(source: Source) -> Document:
     return with_members(document, messages)
 
 
-def recognise(source: Source, place: Place) -> str:
+def run_ocr(source: Source, place: Place) -> str:
     wanted = (place.part or "").partition(", ")[0]
-    return recognise_member(_messages(source, lambda label, _: label == wanted), place)
+    return ocr_member(_messages(source, lambda label, _: label == wanted), place)
 
 
 def _messages(source: Source, is_wanted: Callable[[str, int], bool]) -> Iterator[Member]:

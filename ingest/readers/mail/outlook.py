@@ -13,9 +13,9 @@ from olefile import OleFileIO
 
 from ingest.document import Document, Place
 from ingest.readers import read_source
-from ingest.readers.decoding import decode
 from ingest.readers.mail import internet
 from ingest.readers.source import Source
+from ingest.text.decoding import decode
 
 _SUBJECT, _SENDER, _SENDER_ADDRESS, _TO, _CC = "0037", "0C1A", "0C1F", "0E04", "0E03"
 _BODY, _HTML, _RTF = "1000", "1013", "1009"
@@ -32,8 +32,8 @@ def read(source: Source) -> Document:
     return internet.read(_as_internet_message(source))
 
 
-def recognise(source: Source, place: Place) -> str:
-    return internet.recognise(_as_internet_message(source), place)
+def run_ocr(source: Source, place: Place) -> str:
+    return internet.run_ocr(_as_internet_message(source), place)
 
 
 def _as_internet_message(source: Source) -> Source:

@@ -7,8 +7,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element, fromstring
 from zipfile import BadZipFile, ZipFile
 
-from ingest.errors import Skipped, Unreadable
-from ingest.exclusions import ARCHIVE, BINARY, LOCKED
+from ingest.errors import ARCHIVE, BINARY, LOCKED, Skipped, Unreadable
 from ingest.limits import MAX_UNPACKED_BYTES
 from ingest.readers.source import Source
 
@@ -85,8 +84,8 @@ def reader_of_package(source: Source) -> str | None:
     with Package(source) as package:
         by_folder = (_BY_FOLDER.get(name.partition("/")[0]) for name in package.sizes)
         is_office = "[Content_Types].xml" in package.sizes
-        if not (is_office or "mimetype" in package.sizes or source.ending == "epub"):
-            if source.ending in ("pages", "numbers", "key"):
+        if not (is_office or "mimetype" in package.sizes or source.extension == "epub"):
+            if source.extension in ("pages", "numbers", "key"):
                 raise Unreadable("Apple's own format is not read; export it as PDF or Office")
             raise Skipped(ARCHIVE)
         if sum(package.sizes.values()) > MAX_UNPACKED_BYTES:

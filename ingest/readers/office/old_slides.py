@@ -8,8 +8,7 @@ from typing import NamedTuple
 from olefile import OleFileIO
 
 from ingest.document import Document
-from ingest.errors import Unreadable
-from ingest.exclusions import LOCKED
+from ingest.errors import LOCKED, Unreadable
 from ingest.readers.office.slides import Slide, presentation
 from ingest.readers.source import Source
 

@@ -19,9 +19,8 @@ from python_calamine import (
 )
 
 from ingest.document import Document, Place, Section
-from ingest.errors import Unreadable
-from ingest.exclusions import LOCKED
-from ingest.readers.cells.grid import grid_sections
+from ingest.errors import LOCKED, Unreadable
+from ingest.readers.layout.grid import grid_sections
 from ingest.readers.office.containers import Package, attribute
 from ingest.readers.office.paragraphs import comment, open_document_comment, paragraphs
 from ingest.readers.source import Source

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from ingest.document import Document, Place
-from ingest.readers.flow import Flow
+from ingest.readers.layout.flow import Flow
 from ingest.readers.office.containers import MIN_SCAN_BYTES, Package, attribute, local_name
 from ingest.readers.office.paragraphs import comment, open_document_comment, paragraphs
 from ingest.readers.source import Source
 
 _TITLES = {"title", "ctrTitle"}
 _FURNITURE = {"sldNum", "dt", "hdr", "sldImg", "page-number", "date-time", "header"}
-_PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp")
+_PICTURE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp")
 
 
 class Slide:
@@ -45,12 +45,12 @@ def read(source: Source) -> Document:
         return presentation(_slides(package))
 
 
-def recognise(source: Source, place: Place) -> str:
+def run_ocr(source: Source, place: Place) -> str:
     from ingest.readers import images
 
     with Package(source) as package:
         names = _slides(package)[(place.slide or 1) - 1].pictures
-        texts = [images.recognise(source.inner("", package.read(n)), Place()) for n in names]
+        texts = [images.run_ocr(source.inner("", package.read(n)), Place()) for n in names]
     return "\n\n".join(filter(None, texts))
 
 
@@ -63,7 +63,7 @@ def _slides(package: Package) -> list[Slide]:
         order = package.xml("ppt/presentation.xml").iterfind("{*}sldIdLst/{*}sldId")
         slides = [_office_slide(package, entries[attribute(each, "id")]) for each in order]
     for slide in slides:
-        pictures = (name for name in slide.pictures if name.lower().endswith(_PICTURE_ENDINGS))
+        pictures = (name for name in slide.pictures if name.lower().endswith(_PICTURE_EXTENSIONS))
         slide.pictures = [name for name in pictures if package.sizes.get(name, 0) > MIN_SCAN_BYTES]
     return slides
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import anydoc
 
 from ingest.document import Document, Place, Section
-from ingest.errors import Unreadable
-from ingest.exclusions import LOCKED
-from ingest.readers.flow import Flow
+from ingest.errors import LOCKED, Unreadable
+from ingest.readers.layout.flow import Flow
 from ingest.readers.office.containers import MIN_SCAN_BYTES
-from ingest.readers.office.margins import margins
+from ingest.readers.office.marginalia import margins
 from ingest.readers.office.markup import adjusted
 from ingest.readers.source import Source
 
@@ -35,17 +34,17 @@ def read(source: Source) -> Document:
     return document
 
 
-def recognise(source: Source, place: Place) -> str:
+def run_ocr(source: Source, place: Place) -> str:
     from ingest.readers import images
 
-    return images.recognise(source.inner("", _pictures(_parse(source))[str(place.part)]), Place())
+    return images.run_ocr(source.inner("", _pictures(_parse(source))[str(place.part)]), Place())
 
 
 def _parse(source: Source) -> anydoc.Document:
     data = adjusted(source)
     try:
-        by_ending = anydoc.format_from_extension(source.ending)
-        return anydoc.to_document(data, anydoc.format_from_bytes(data) or by_ending)
+        by_extension = anydoc.format_from_extension(source.extension)
+        return anydoc.to_document(data, anydoc.format_from_bytes(data) or by_extension)
     except anydoc.EncryptedError:
         raise Unreadable(LOCKED) from None
     except anydoc.ResourceLimitError as error:

@@ -9,12 +9,11 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ingest.document import Document, Place, Section
-from ingest.errors import Unreadable
-from ingest.exclusions import LOCKED
-from ingest.readers.members import Member, as_attachments, recognise_member, with_members
+from ingest.errors import LOCKED, Unreadable
+from ingest.readers.layout.members import Member, as_attachments, ocr_member, with_members
 from ingest.readers.pdf.hyphens import mend_hyphens
-from ingest.readers.pdf.margins import without_running_lines
 from ingest.readers.pdf.pages import read_page
+from ingest.readers.pdf.running_lines import without_running_lines
 from ingest.readers.pdf.titles import credible_title, page_headings
 from ingest.readers.source import Source
 
@@ -49,16 +48,16 @@ def read(source: Source) -> Document:
     return with_members(Document(sections, title, scans, parts), attached)
 
 
-def recognise(source: Source, place: Place) -> str:
-    from ingest.readers import ocr
+def run_ocr(source: Source, place: Place) -> str:
+    from ingest.readers.ocr import engine
 
     with _opened(source) as pdf:
         if place.part or not place.page:
-            return recognise_member(_attachments(pdf, source), place)
+            return ocr_member(_attachments(pdf, source), place)
         known = read_page(pdf, place.page - 1).lines.values()
         with closing(pdf[place.page - 1]) as page:
-            picture = page.render(scale=ocr.LONG_SIDE / max(page.get_size())).to_pil()
-            return ocr.read_picture(picture, known)
+            picture = page.render(scale=engine.LONG_SIDE / max(page.get_size())).to_pil()
+            return engine.read_picture(picture, known)
 
 
 def _attachments(pdf: pdfium.PdfDocument, source: Source) -> list[Member]:

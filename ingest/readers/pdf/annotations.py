@@ -8,8 +8,8 @@ from pypdf import PdfReader
 from pypdf.errors import PyPdfError
 from pypdf.generic import DictionaryObject
 
-from ingest.readers.decoding import unify_line_ends
 from ingest.readers.source import Source
+from ingest.text.decoding import unify_line_ends
 
 _PASSWORD_FIELD = 1 << 13
 

@@ -1,5 +1,6 @@
 """Where on its page each line of text is."""
 
+from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -30,3 +31,13 @@ class Geometry:
         index = raw.FPDFText_GetCharIndexFromTextIndex(self._layer, offset)
         raw.FPDFText_GetLooseCharBox(self._layer, index, box)
         return Start(box.left, box.bottom, box.top - box.bottom)
+
+
+@dataclass(slots=True)
+class Page:
+    index: int
+    lines: dict[int, str] = field(default_factory=dict)
+    margins: set[int] = field(default_factory=set)
+    """Which lines stand apart, at the top or the bottom."""
+    scanned: bool = False
+    annotated: bool = False

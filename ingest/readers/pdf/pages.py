@@ -2,14 +2,13 @@
 
 import re
 from contextlib import closing
-from dataclasses import dataclass, field
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from ingest.readers.pdf.geometry import Geometry
-from ingest.readers.pdf.margins import margin_lines
-from ingest.readers.pdf.rows import in_rows
+from ingest.readers.pdf.geometry import Geometry, Page
+from ingest.readers.pdf.running_lines import margin_lines
+from ingest.readers.pdf.table_rows import in_rows
 
 STAMP_CHARACTERS = 300
 """A page with no more text than this may be a scan with a stamp or a footer added."""
@@ -20,16 +19,6 @@ OUTLINED_PAGE_SEGMENTS = 5000
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _INVISIBLE = raw.FPDF_TEXTRENDERMODE_INVISIBLE
 _WITHOUT_WORDS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
-
-
-@dataclass(slots=True)
-class Page:
-    index: int
-    lines: dict[int, str] = field(default_factory=dict)
-    margins: set[int] = field(default_factory=set)
-    """Which lines stand apart, at the top or the bottom."""
-    scanned: bool = False
-    annotated: bool = False
 
 
 def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:

@@ -4,7 +4,7 @@ import re
 
 import pypdfium2 as pdfium
 
-from ingest.readers.outline import Trail
+from ingest.readers.layout.outline import Trail
 
 _FILE_NAME = re.compile(r"\.[a-z]{2,4}$|^microsoft \w+ - |^untitled", re.IGNORECASE)
 _WORD = re.compile(r"\w+")

@@ -1,0 +1,186 @@
+"""Commands that fill, show and empty collections."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from assistant.cli.options import AsJson, CollectionName
+from assistant.cli.startup import download_models, load_settings, open_collection
+from assistant.cli.terminal.labels import count, short_path
+from assistant.cli.terminal.output import Styled, note, one_line, out
+from assistant.cli.terminal.progress import Activity
+from assistant.cli.terminal.summaries import print_report, print_status, warn_of_problems
+from ingest import Collection, IbidError, IngestReport
+from ingest.system.paths import resolved
+
+
+def ingest(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...", help="Files and folders. By default, every path ingested before."
+        ),
+    ] = None,
+    include: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GLOB", help="Read only the files that match. Repeatable."),
+    ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GLOB", help="Leave out the files that match. Repeatable."),
+    ] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Follow changes until Ctrl-C.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with 1 if a file could not be read.")
+    ] = False,
+    embedder: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODEL",
+            help="Embed with a hub name, a folder, openai/ID, ollama/ID or compatible/ID.",
+        ),
+    ] = None,
+    collection_name: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add files and folders, or bring them up to date.
+
+    Only what changed is read again. Text can be searched as soon as it is read, while vectors
+    and scanned pages follow. After Ctrl-C, the next run goes on from where this one stopped.
+
+    \b
+    Examples:
+      ibid ingest ~/contracts notes.md
+      ibid ingest ~/work --exclude 'drafts/' --collection work
+      ibid ingest --watch
+    """
+    settings = load_settings(collection=collection_name, embedder=embedder)
+    with open_collection(settings) as collection, Activity() as activity:
+
+        def show(report: IngestReport) -> None:
+            activity.stop()
+            if as_json:
+                out.json(asdict(report))
+            else:
+                print_report(report)
+                warn_of_problems(report)
+
+        if paths:
+            download_models(collection, paths)
+        wanted: dict[str, Any] = {"include": include or (), "exclude": exclude or ()}
+        wanted |= {"paths": paths or (), "on_progress": activity.on_progress}
+        if watch:
+            note("Watching for changes. Ctrl-C stops.")
+            with suppress(KeyboardInterrupt):
+                for report in collection.watch(**wanted):
+                    show(report)
+            return
+        is_first = collection.is_empty()
+        try:
+            report = collection.ingest(**wanted)
+        except KeyboardInterrupt:
+            activity.stop()
+            note("Stopped. The next `ibid ingest` goes on from here.")
+            raise
+        show(report)
+        if is_first and report.added and out.is_terminal:
+            flag = f" --collection {collection_name}" if collection_name else ""
+            note(f'Now try `ibid chat{flag}`, or `ibid ask{flag} "QUESTION"`.')
+    if strict and report.failed:
+        raise typer.Exit(1)
+
+
+def status(collection_name: CollectionName = None, as_json: AsJson = False) -> None:
+    """Show what is indexed, pending or unreadable.
+
+    \b
+    Examples:
+      ibid status
+      ibid status --collection work --json
+    """
+    with open_collection(load_settings(collection=collection_name)) as collection:
+        state = collection.status()
+    if as_json:
+        out.json(asdict(state))
+    else:
+        print_status(state)
+
+
+def show(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A path, or the name of an ingested file.")
+    ],
+    page: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Only this page or slide.")
+    ] = None,
+    collection_name: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print a file's text as it was read.
+
+    \b
+    Examples:
+      ibid show handbook.pdf
+      ibid show handbook.pdf --page 12
+    """
+    with open_collection(load_settings(collection=collection_name)) as collection:
+        source = _find_one(collection, str(file))
+        sections = [
+            section
+            for section in collection.sections(source)
+            if page is None or page in (section.place.page, section.place.slide)
+        ]
+    if page and not sections:
+        raise IbidError(f"{short_path(source)} has no text on a page {page}.")
+    if as_json:
+        listed = [{"place": section.place.to_dict(), "text": section.text} for section in sections]
+        out.json({"source": source, "sections": listed})
+        return
+    for section in sections:
+        if where := one_line(str(section.place)):
+            out.line(Styled(f"--- {where} ---", "cyan"))
+        out.write(section.text.rstrip("\n") + "\n\n")
+
+
+def _find_one(collection: Collection, name: str) -> str:
+    match collection.find(name):
+        case [source]:
+            return source
+        case [] if Path(name).is_file():
+            return resolved(name)  # The collection will say why it has no text of it.
+        case []:
+            raise IbidError(
+                f"No ingested file matches {name}. `ibid status` lists those that were unreadable."
+            )
+        case sources:
+            listed = "".join(f"\n  {short_path(source)}" for source in sources[:20])
+            raise IbidError(f"{name} matches {count(len(sources), 'file')}. Name one:{listed}")
+
+
+def remove(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.")],
+    collection_name: CollectionName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Forget files and folders. The files themselves stay.
+
+    \b
+    Examples:
+      ibid remove ~/contracts/old
+    """
+    with open_collection(load_settings(collection=collection_name)) as collection:
+        before = collection.status().paths
+        counts = {path: collection.remove(path) for path in paths}
+    removed = sum(counts.values())
+    unknown = [str(path) for path, n in counts.items() if not n and resolved(path) not in before]
+    if as_json:
+        out.json({"removed": removed})
+    else:
+        out.line(f"Removed {count(removed, 'document')}.")
+    if unknown:
+        raise IbidError(
+            f"Nothing in the collection is at {' or '.join(unknown)}. See `ibid status`."
+        )

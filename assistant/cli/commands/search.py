@@ -1,0 +1,89 @@
+"""`ibid search`."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+
+from assistant.cli.options import AsJson, Batch, CollectionName, FromPaths
+from assistant.cli.startup import load_settings, open_collection, open_retriever, read_batch
+from assistant.cli.terminal.errors import WrongUse
+from assistant.cli.terminal.labels import print_passage
+from assistant.cli.terminal.output import Styled, note, out
+from assistant.cli.terminal.progress import Activity
+from ingest import Passage
+
+
+def search(
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="QUERY", help="A question or some words.")
+    ] = None,
+    limit: Annotated[
+        int, typer.Option("--passages", "-k", min=1, metavar="N", help="How many passages.")
+    ] = 10,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show the terms that add up to each score.")
+    ] = False,
+    from_paths: FromPaths = None,
+    collection_name: CollectionName = None,
+    batch: Batch = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find passages, with no language model.
+
+    \b
+    Examples:
+      ibid search "notice period"
+      ibid search --from ~/manuals ERR-4012 -k 3 --explain
+      ibid search --batch questions.jsonl --json > results.jsonl
+    """
+    query = " ".join(words or ()).strip()
+    if bool(query) == bool(batch):
+        raise WrongUse("Give either a query or --batch FILE.")
+    questions = read_batch(batch) if batch else []
+    with open_collection(load_settings(collection=collection_name)) as collection:
+        retriever = open_retriever(collection, from_paths)
+        for done, each in enumerate(questions):
+            with Activity() as activity:
+                activity.show("Searching", done, len(questions))
+                passages = retriever.retrieve(each.question, each.history, limit=limit)
+            out.json({"id": each.id} | _results(passages, explain))
+        if batch:
+            return
+        with Activity() as activity:
+            activity.show("Searching")
+            passages = retriever.retrieve(query, limit=limit)
+        if as_json:
+            out.json(_results(passages, explain))
+        else:
+            _print_results(query, passages, explain)
+
+
+def _results(passages: Sequence[Passage], explain: bool) -> dict[str, Any]:
+    return {"passages": [_record(passage, explain) for passage in passages]}
+
+
+def _record(passage: Passage, explain: bool) -> dict[str, Any]:
+    record = {
+        "source": passage.source,
+        "page": passage.page,
+        "text": passage.text,
+        "score": float(passage.score),
+        "place": passage.place.to_dict(),
+    }
+    return record | {"explanation": passage.explanation} if explain else record
+
+
+def _print_results(query: str, passages: Sequence[Passage], explain: bool) -> None:
+    from ingest.text.terms import matches
+
+    if not passages:
+        note("No passage matches.")
+    for rank, passage in enumerate(passages, 1):
+        marked = matches(query, passage.text) if out.is_terminal else []
+        print_passage(out, f"{rank}.", passage, marked)
+        if explain:
+            terms = " + ".join(f"{name} {value:.3f}" for name, value in passage.explanation.items())
+            out.line(Styled(f"score {passage.score:.3f} = {terms}", "dim"), indent=4)
+        if rank < len(passages):
+            out.line()

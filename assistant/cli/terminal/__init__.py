@@ -1,0 +1,1 @@
+"""Reading from and writing to the terminal, or to the pipes that stand in for it."""

@@ -1,0 +1,72 @@
+"""What an ingest did, and the state of a collection, in words."""
+
+from collections import Counter
+
+from assistant.cli.terminal.labels import count, file_link, short_path
+from assistant.cli.terminal.output import Styled, err, note, one_line, out
+from ingest import IngestReport, Problem, Status
+
+_MOST_LISTED = 20
+
+
+def print_report(report: IngestReport) -> None:
+    summary = (
+        f"{report.added:,} added, {report.updated:,} updated, {report.removed:,} removed, "
+        f"{report.unchanged:,} unchanged"
+    )
+    for problems, label in ((report.skipped, "skipped"), (report.failed, "failed")):
+        if problems:
+            summary += f", {len(problems):,} {label}"
+    out.line(summary + ".")
+    if report.skipped:
+        note(f"Skipped: {skipped_reasons(report)}. --json names them.")
+
+
+def skipped_reasons(report: IngestReport) -> str:
+    reasons = Counter(one_line(problem.reason) for problem in report.skipped)
+    return "; ".join(f"{reason} ({number:,})" for reason, number in reasons.most_common())
+
+
+def warn_of_problems(report: IngestReport) -> None:
+    for label, problems in (("Not read:", report.failed), ("No text:", report.without_text)):
+        for problem in problems[:_MOST_LISTED]:
+            reason = f": {one_line(problem.reason)}"
+            err.line(Styled(f"{label} ", "yellow"), file_link(problem.source), reason)
+        if len(problems) > _MOST_LISTED:
+            note(f"...and {len(problems) - _MOST_LISTED:,} more, which `ibid status` lists.")
+
+
+def print_status(status: Status) -> None:
+    if not status.paths and not status.documents:
+        out.line(f"The collection {status.name} is empty. Add to it with `ibid ingest PATH`.")
+        return
+    sizes = [count(status.documents, "document"), count(status.passages, "passage")]
+    if status.pages:
+        sizes.insert(1, count(status.pages, "page"))
+    fields = {
+        "Collection": [status.name],
+        "Paths": [short_path(path) for path in status.paths],
+        "Holds": [", ".join(sizes)],
+        "Pending": [f"{what}; `ibid ingest` finishes" for what in pending(status)],
+        "Embedder": [status.embedder],
+        "Stored in": [f"{short_path(status.folder)} ({status.disk_bytes / 1e6:,.1f} MB)"],
+        "Not read": [_describe(problem) for problem in status.failed],
+        "No text": [_describe(problem) for problem in status.without_text],
+    }
+    for label, values in fields.items():
+        for index, value in enumerate(values):
+            out.line(f"{'' if index else label:<12}{value}")
+
+
+def pending(status: Status) -> list[str]:
+    work = {
+        f"vectors for {status.awaiting_vectors:,} of {count(status.passages, 'passage')}": (
+            status.awaiting_vectors
+        ),
+        f"OCR for {count(status.awaiting_ocr, 'scanned page')}": status.awaiting_ocr,
+    }
+    return [what for what, left in work.items() if left]
+
+
+def _describe(problem: Problem) -> str:
+    return f"{short_path(problem.source)}: {one_line(problem.reason)}"

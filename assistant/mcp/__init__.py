@@ -1,0 +1,1 @@
+"""The Model Context Protocol, both ways: a client of other servers, and ibid's own server."""

@@ -1,0 +1,104 @@
+"""What a conversation is made of, in a form that belongs to no provider."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from ingest import Passage
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+    """JSON as the model wrote it, which need not be valid."""
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    role: Literal["user", "assistant", "tool"]
+    content: str
+    tool_calls: tuple[ToolCall, ...] = ()
+    call_id: str = ""
+    """The call that a tool message answers."""
+    is_error: bool = False
+    native: Any = field(default=None, compare=False, repr=False)
+    """The provider's own form, with its thinking. It is valid for one turn and never saved."""
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    input_tokens: int = 0
+    """All that were sent, cached or not."""
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    cost: float | None = 0.0
+    """US dollars, or None if any part of it is unknown."""
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            self.cache_read_tokens + other.cache_read_tokens,
+            self.cache_write_tokens + other.cache_write_tokens,
+            None if self.cost is None or other.cost is None else self.cost + other.cost,
+        )
+
+    def __str__(self) -> str:
+        cost = "cost unknown" if self.cost is None else f"${self.cost:.4f}"
+        return f"{self.input_tokens:,} tokens in, {self.output_tokens:,} out, {cost}"
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    number: int
+    passage: Passage
+    quote: str
+    """The passage's sentence that best supports the claim."""
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """Where the quote stands in the passage's text."""
+        start = self.passage.text.find(self.quote)
+        return (start, start + len(self.quote)) if start >= 0 else (0, 0)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Turn:
+    """A question and all that answered it."""
+
+    question: str
+    answer: str
+    steps: tuple[Message, ...] = ()
+    """The tool calls and results that came between the two."""
+    model: str = ""
+    citations: tuple[Citation, ...] = ()
+    unsupported: tuple[str, ...] = ()
+    """Sentences that failed the citation check."""
+    reasons: tuple[str, ...] = ()
+    """Why each of them failed."""
+    uncited: bool = False
+    """A language model had documents at hand and cited none of them."""
+    sources: dict[int, Passage] = field(default_factory=dict)
+    """The passages that were cited or that a tool returned, by citation number."""
+    notices: tuple[str, ...] = ()
+    usage: Usage = Usage()
+    created: str = field(default_factory=now)
+
+    @property
+    def messages(self) -> list[Message]:
+        return [Message("user", self.question), *self.steps, Message("assistant", self.answer)]
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """What stands in for a conversation's first turns once they no longer fit."""
+
+    text: str = ""
+    turns: int = 0

@@ -1,1 +1,0 @@
-"""Answer with the documents' own sentences, or see that none of them answers."""

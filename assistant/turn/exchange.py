@@ -1,0 +1,199 @@
+"""One turn's requests to the model, each kept within the budget."""
+
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from assistant.conversation.conversation import Conversation
+from assistant.errors import ContextOverflow, ProviderError, ToolsRefused
+from assistant.events import Event, Notice, Retrieved, Summarising, Thinking
+from assistant.messages import Message, Summary, Turn, Usage
+from assistant.providers import Reply, Request
+from assistant.turn import prompts
+from assistant.turn.budget import Prompt, PromptParts, fit
+from assistant.turn.model import Model
+from assistant.turn.summary import plan_summary
+from assistant.turn.trimming import size
+from assistant.util.threads import in_thread
+from assistant.util.tokens import Count, upper_bound
+from ingest import Passage
+
+MOST_OVERFLOWS = 5
+TURNS_FOR_FOLLOW_UPS = 3
+CHARACTERS_PER_TOKEN = 3
+LEAST_RESULT_SHARE = 0.25
+
+
+class Exchange:
+    def __init__(self, model: Model, conversation: Conversation, parts: PromptParts) -> None:
+        self.summary = conversation.summary
+        self.steps: list[Message] = []
+        self.usage = Usage()
+        self.message = Message("assistant", "")
+        """The model's latest."""
+        self._model = model
+        self._conversation = conversation
+        self._parts = parts
+        self._count: Count = upper_bound
+        self._closing: list[Message] = []
+        self.retrieved: dict[int, Passage] = {}
+        """The retrieved passages that any request has held."""
+        self.prompt = Prompt(
+            system="",
+            tools=(),
+            messages=[Message("user", parts.question)],
+            passages=parts.passages,
+        )
+
+    async def open(self) -> AsyncGenerator[Event, None]:
+        """Fit the first request, summarising the turns that it has no room for."""
+        if not self._model.provider.is_language_model:
+            for turn in islice(self._conversation.newest_first(), TURNS_FOR_FOLLOW_UPS):
+                self.prompt.messages[:0] = turn.messages
+            yield Retrieved(dict(self.prompt.passages))
+            return
+        await self._refit()
+        if self.summary.turns + self.prompt.turns < len(self._conversation):
+            async with aclosing(self._summarise()) as events:
+                async for event in events:
+                    yield event
+        if left_out := self._parts.tools[len(self.prompt.tools) :]:
+            names = ", ".join(tool.name for tool in left_out)
+            yield Notice(f"The model's context has no room for these tools: {names}.")
+        yield Retrieved(dict(self.prompt.passages))
+
+    async def ask(self, *, must_answer: bool) -> AsyncGenerator[Event, None]:
+        """Get the next `message`, sending less if the server refuses the length or the tools."""
+        self._closing = [Message("user", prompts.ANSWER_NOW)] if must_answer and self.steps else []
+        if self.steps and await self._room() < 0:
+            await self._refit()
+        overflows = 0
+        while True:
+            yield Thinking()
+            try:
+                async with aclosing(self._model.reply(self._request(must_answer))) as events:
+                    async for event in events:
+                        if isinstance(event, Reply):
+                            self._take(event)
+                            if event.cut_short:
+                                yield Notice(_CUT_SHORT)
+                        else:
+                            yield event
+                return
+            except ToolsRefused:
+                if not self.prompt.tools:
+                    raise
+                self._model.takes_tools = False
+                self._parts = replace(self._parts, tools=())
+                yield Notice(f"{self._model.provider.name} takes no tools. Going on without them.")
+            except ContextOverflow as overflow:
+                if (overflows := overflows + 1) > MOST_OVERFLOWS:
+                    raise
+                await self._count_exactly()
+                self._model.shrink(overflow, self.prompt.size(self._count))
+                if overflows == 1:
+                    yield Notice("That was more than the model can read. Trying with less.")
+            await self._refit()
+
+    def add_round(self, results: Sequence[Message]) -> None:
+        self.steps += [self.message, *results]
+        self.prompt.messages.extend([self.message, *results])
+
+    async def characters_for_results(self) -> int:
+        """The room that is left, or else a share that a new prompt can make."""
+        least = int(self._model.budget.prompt * LEAST_RESULT_SHARE)
+        return max(await self._room(), least) * CHARACTERS_PER_TOKEN
+
+    def turn(self) -> Turn:
+        """The finished exchange, without the thinking that is valid only within it."""
+        name = self._model.provider.name
+        if self.message.tool_calls and not self.message.content.strip():
+            raise ProviderError(f"{name} kept calling tools and gave no answer.")
+        # Some models say all that they have to say beside their last call.
+        remarks = [step.content for step in self.steps if step.role == "assistant"][-1:]
+        if not (answer := self.message.content.strip() or "".join(remarks).strip()):
+            raise ProviderError(f"{name} gave an empty answer. Ask again.")
+        return Turn(
+            question=self._parts.question,
+            answer=answer,
+            steps=tuple(replace(step, native=None) for step in self.steps),
+            model=name,
+            usage=self.usage,
+        )
+
+    def _request(self, must_answer: bool) -> Request:
+        return Request(
+            system=self.prompt.system,
+            messages=[*self.prompt.messages, *self._closing],
+            tools=self.prompt.tools,
+            must_answer=must_answer,
+            max_tokens=self._model.budget.reply,
+            question=self._parts.question,
+            passages=self.prompt.passages,
+        )
+
+    def _take(self, reply: Reply) -> None:
+        self.usage += reply.usage
+        self.retrieved |= self.prompt.passages
+        self.message = reply.message
+        if reply.cut_short and (reply.message.tool_calls or not reply.message.content.strip()):
+            raise ProviderError(
+                "The reply was cut short at its length limit before it held an answer. "
+                "Raise the reply_tokens setting."
+            )
+
+    async def _summarise(self) -> AsyncGenerator[Event, None]:
+        budget, room = self._model.budget, self.prompt.history_room
+        if not (
+            planned := plan_summary(self._conversation, self.summary, room, budget, self._count)
+        ):
+            return
+        yield Summarising()
+        text = ""
+        try:
+            async for event in self._model.reply(planned.request):
+                if isinstance(event, Reply):
+                    self.usage += event.usage
+                    text = "" if event.message.tool_calls else event.message.content.strip()
+                elif isinstance(event, Notice):
+                    yield event
+        except ProviderError:
+            pass  # If the cause lasts, the request for the answer will report it.
+        if text:
+            self.summary = Summary(text, planned.turns)
+            await self._refit()
+        else:
+            yield Notice("The older turns could not be summarised, so the model will not see them.")
+
+    async def _refit(self) -> None:
+        parts = replace(
+            self._parts,
+            summary=self.summary.text,
+            turns=partial(self._conversation.newest_first, self.summary.turns),
+        )
+        if self._count is upper_bound:  # Most requests fit even so, and need no vocabulary.
+            try:
+                self.prompt = fit(parts, self.steps, self._prompt_room(), upper_bound)
+                if self.prompt.is_whole:
+                    return
+            except ContextOverflow:
+                pass
+        await self._count_exactly()
+        self.prompt = fit(parts, self.steps, self._prompt_room(), self._count)
+
+    async def _room(self) -> int:
+        if self.prompt.size(self._count) > self._prompt_room():
+            await self._count_exactly()
+        return self._prompt_room() - self.prompt.size(self._count)
+
+    def _prompt_room(self) -> int:
+        return self._model.budget.prompt - size(self._closing, self._count)
+
+    async def _count_exactly(self) -> None:
+        if self._count is upper_bound:
+            self._count = await in_thread(self._model.counter)
+
+
+_CUT_SHORT = "The answer was cut short at its length limit. The reply_tokens setting raises it."

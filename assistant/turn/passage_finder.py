@@ -1,0 +1,79 @@
+"""Find the passages for a question: those that a search gives, notes, and documents' openings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from assistant.analysis.confidence import looks_weak
+from assistant.analysis.overview import documents_meant, wants_overview
+from assistant.conversation.conversation import Conversation
+from assistant.messages import Turn
+from assistant.retrieval import CollectionRetriever, Retriever, Utterance
+from assistant.tools.excerpts import opening
+from assistant.tools.notes import Notes
+from assistant.turn import prompts
+from ingest import IbidError, Passage
+
+RECENT_TURNS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class PassageFinder:
+    """Where passages come from."""
+
+    retriever: Retriever | None
+    notes: Notes | None
+    limit: int
+
+    def search(
+        self, question: str, conversation: Conversation, within: Sequence[str]
+    ) -> list[Passage]:
+        """Blocks. A failure fails the turn, since an answer without passages would be a guess."""
+        notes = self.notes.find(question) if self.notes else []
+        if self.retriever is None:
+            return notes
+        history = list(_utterances(conversation))
+        try:
+            found = self.retriever.retrieve(question, history, limit=self.limit, within=within)
+            found = [*self._openings(question, found, within), *found][: self.limit]
+        except IbidError:
+            raise
+        except Exception as error:
+            raise IbidError(f"The search failed, so nothing was answered: {error!r}") from error
+        return [*notes, *found]
+
+    def _openings(
+        self, question: str, found: Sequence[Passage], within: Sequence[str]
+    ) -> list[Passage]:
+        """No search finds what a document is about, but its first lines usually say."""
+        if not isinstance(self.retriever, CollectionRetriever) or not wants_overview(question):
+            return []
+        collection = self.retriever.collection
+        sources = [passage.source for passage in found]
+        if not sources:
+            allowed = {each.source for each in collection.documents(self.retriever.within)}
+            sources = [d.source for d in collection.documents(within) if d.source in allowed]
+        sources = documents_meant(question, sources)
+        collection.refresh(sources)
+        return [p for source in sources for p in opening(source, collection.sections(source))]
+
+    def caveat(self, question: str, passages: Sequence[Passage]) -> str:
+        if self.retriever is None:
+            return ""
+        if not passages:
+            return prompts.NO_PASSAGES
+        is_weak = not wants_overview(question) and looks_weak(question, passages)
+        return prompts.WEAK if is_weak else ""
+
+
+def recent_turns(conversation: Conversation) -> list[Turn]:
+    return list(islice(conversation.newest_first(), RECENT_TURNS))[::-1]
+
+
+def _utterances(conversation: Conversation) -> Iterator[Utterance]:
+    for turn in recent_turns(conversation):
+        files = tuple(dict.fromkeys(citation.passage.source for citation in turn.citations))
+        if turn.question:
+            yield Utterance("user", turn.question)
+        if turn.answer:
+            yield Utterance("assistant", turn.answer, files)

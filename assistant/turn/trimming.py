@@ -1,0 +1,97 @@
+"""Making messages smaller, without ever parting a tool call from its result."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from assistant.messages import Message, Turn
+from assistant.turn.prompts import shortened
+from assistant.util.tokens import Count
+
+MESSAGE_TOKENS = 8  # A role and its delimiters.
+CALL_TOKENS = 16
+STUB_CHARACTERS = 200
+
+
+def size(messages: Iterable[Message], count: Count) -> int:
+    return sum(
+        MESSAGE_TOKENS
+        + count(message.content)
+        + sum(CALL_TOKENS + count(call.name) + count(call.arguments) for call in message.tool_calls)
+        for message in messages
+    )
+
+
+def shrink(messages: Iterable[Message], characters: int = STUB_CHARACTERS) -> list[Message]:
+    """Cut each message short. Long arguments go altogether, as half of them would not be JSON."""
+    return [
+        replace(
+            message,
+            content=shortened(message.content, characters),
+            tool_calls=tuple(
+                call if len(call.arguments) <= characters else replace(call, arguments="{}")
+                for call in message.tool_calls
+            ),
+            native=None,
+        )
+        for message in messages
+    ]
+
+
+def shrink_to(messages: Sequence[Message], room: int, count: Count) -> list[Message]:
+    """The messages cut as little as will fit, or none."""
+    characters = min(max((len(message.content) for message in messages), default=0), room * 8)
+    while size(shrunk := shrink(messages, max(characters, 40)), count) > room:
+        if characters <= 40:
+            return []
+        characters = characters * 3 // 4
+    return shrunk
+
+
+def fit_steps(steps: Sequence[Message], room: int, count: Count) -> list[Message]:
+    """This turn's tool rounds: earlier ones shrink, then the oldest go, then the last shrinks."""
+    if size(steps, count) <= room:
+        return [replace(step, native=None) for step in steps]
+    starts = [at for at, step in enumerate(steps) if step.role == "assistant"] or [0]
+    earlier = next(
+        shrunk
+        for start in starts
+        if size(shrunk := shrink(steps[start : starts[-1]]), count) <= max(room // 3, 0)
+    )
+    last = shrink_to(steps[starts[-1] :], room - size(earlier, count), count)
+    return [*earlier, *last]
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    messages: list[Message]
+    turns: int
+    is_whole: bool
+    """No turn was left out or made smaller."""
+
+
+def fit_history(newest_first: Iterable[Turn], room: int, count: Count, *, steps: bool) -> History:
+    """The latest whole turns that fit. Tool results shrink, oldest first, before any turn goes.
+
+    It reads only as many turns as it keeps, and one more.
+    """
+    kept: list[tuple[list[Message], list[Message]]] = []
+    is_whole = True
+    for turn in newest_first:
+        whole = turn.messages if steps else replace(turn, steps=()).messages
+        small = [whole[0], *shrink(whole[1:-1]), whole[-1]] if len(whole) > 2 else whole
+        if (needed := size(small, count)) > room:
+            is_whole = False
+            if not kept:  # A follow-up needs something of the turn that it follows.
+                last = shrink_to([whole[0], whole[-1]], room, count)
+                return History(last, 1 if last else 0, is_whole=False)
+            break
+        kept.append((whole, small))
+        room -= needed
+
+    turns = []
+    for whole, small in kept:
+        if whole is not small:
+            room -= size(whole, count) - size(small, count)
+        turns.append(whole if room >= 0 else small)
+    messages = [message for turn in reversed(turns) for message in turn]
+    return History(messages, len(kept), is_whole and room >= 0)

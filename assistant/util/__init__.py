@@ -1,0 +1,1 @@
+"""Helpers that know nothing of documents or turns: threads, token counts and safe display."""

@@ -1,0 +1,158 @@
+"""Read and chunk files on every core, each in a process that may safely fail."""
+
+import hashlib
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from ingest import limits, readers
+from ingest.chunking import Chunked, chunk
+from ingest.discovery.scan import stamp
+from ingest.document import Document, Place
+from ingest.errors import Unreadable
+from ingest.system.cores import usable_cores
+from ingest.system.worker import CRASHED, Worker, WorkerDied
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# How far reading may run ahead of storing. Both bound the memory in use.
+_FILES_AHEAD_PER_CORE = 8
+_BYTES_AHEAD = 100_000_000
+
+
+class Inaccessible(Unreadable):
+    """The cause lies outside the file's content, so the next ingest tries it again."""
+
+
+@dataclass(slots=True)
+class FileText:
+    digest: str
+    size: int
+    title: str = ""
+    chunks: list[Chunked] = field(default_factory=list)
+    scans: list[Place] = field(default_factory=list)
+
+
+_Part = tuple[Document, list[Chunked]]
+
+
+class ReaderPool:
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(usable_cores(), thread_name_prefix="reader")
+        self._workers: dict[int, Worker] = {}
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._closed = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in list(self._workers.values()):
+            worker.kill()
+
+    def read(
+        self, stamps: dict[str, str], is_known: Callable[[str], bool]
+    ) -> Iterator[tuple[str, FileText | Unreadable]]:
+        """In the order given. A file whose digest is known is not read again."""
+        started = self._in_order(lambda path: self._start(path, is_known), stamps, _size)
+        for path, future in started:
+            try:
+                reading, parts = future.result()
+                for document, chunks in (part.result() for part in parts):
+                    reading.chunks += chunks
+                    reading.scans += document.scans
+                if stamp(os.stat(path)) != stamps[path]:
+                    raise Inaccessible("changed while it was being read")
+            except Unreadable as problem:
+                yield path, problem
+            except OSError as error:
+                yield path, Inaccessible((error.strerror or str(error)).lower())
+            else:
+                yield path, reading
+
+    def run_ocr(self, pages: Iterable[tuple[str, Place]]) -> Iterator[str | Unreadable]:
+        def run_ocr(page: tuple[str, Place]) -> str | Unreadable:
+            try:
+                return self._call(readers.run_ocr, Path(page[0]), page[1])
+            except Unreadable as problem:
+                return problem
+
+        return (future.result() for _, future in self._in_order(run_ocr, pages))
+
+    def _in_order(
+        self,
+        task: Callable[[Item], Result],
+        items: Iterable[Item],
+        size_of: Callable[[Item], int] = lambda item: 0,
+    ) -> Iterator[tuple[Item, Future[Result]]]:
+        ahead: deque[tuple[Item, Future[Result]]] = deque()
+        sizes: deque[int] = deque()
+        cores = usable_cores()
+        for item in items:
+            ahead.append((item, self._threads.submit(task, item)))
+            sizes.append(size_of(item))
+            while len(ahead) > cores * _FILES_AHEAD_PER_CORE or (
+                len(ahead) > 1 and sum(sizes) > _BYTES_AHEAD
+            ):
+                sizes.popleft()
+                yield ahead.popleft()
+        while ahead:
+            yield ahead.popleft()
+
+    def _start(
+        self, path: str, is_known: Callable[[str], bool]
+    ) -> tuple[FileText, list[Future[_Part]]]:
+        reading = _identify(Path(path))
+        if is_known(reading.digest):
+            return reading, []
+        document, reading.chunks = self._call(_read_part, path, 0)
+        reading.title, reading.scans = document.title, document.scans
+        later = range(1, document.parts)
+        return reading, [self._threads.submit(self._call, _read_part, path, n) for n in later]
+
+    def _call(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        worker = self._workers.setdefault(threading.get_ident(), Worker())
+        if self._closed:
+            raise Inaccessible("cancelled")
+        try:
+            return worker.call(
+                function, *arguments, timeout=limits.READ_SECONDS, memory=limits.READER_MEMORY_BYTES
+            )
+        except WorkerDied as error:
+            # A crash can come from outside, and costs little to repeat. A limit would be met again.
+            kind = Inaccessible if str(error) == CRASHED else Unreadable
+            raise kind(f"its reader {error}") from None
+        except Unreadable:
+            raise
+        except Exception as error:
+            raise Inaccessible(f"its reader failed: {error}") from None
+
+
+def _size(path: str) -> int:
+    try:
+        return os.stat(path).st_size
+    except OSError:
+        return 0
+
+
+def _identify(path: Path) -> FileText:
+    size = path.stat().st_size
+    limits.check_file_size(size)  # Before it is hashed.
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256")
+    # The same bytes under another extension are read another way.
+    digest.update(os.fsencode(path.suffix.lower()))
+    return FileText(digest.hexdigest(), size)
+
+
+def _read_part(path: str, part: int) -> _Part:
+    document = readers.read(Path(path), part)
+    chunks = [chunk(section) for section in document.sections if section.text.strip()]
+    return replace(document, sections=[]), chunks

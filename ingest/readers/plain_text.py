@@ -1,0 +1,28 @@
+"""Plain text, source code, and any text file that no other module reads."""
+
+from ingest.document import Document, Kind, Place, Section
+from ingest.readers.source import Source
+
+_CODE_EXTENSIONS = (
+    "py pyi js mjs cjs jsx ts tsx vue svelte java kt kts scala groovy gradle c h cc cpp cxx hpp cs "
+    "fs go rs swift m mm rb php pl pm lua r jl dart ex exs erl hs ml clj el lisp zig nim f90 asm "
+    "sh bash zsh fish ps1 bat cmd sql graphql proto tf cmake mk css scss sass less diff patch "
+    "jsonc yaml yml toml ini cfg conf properties log"
+)
+CODE_EXTENSIONS = frozenset(_CODE_EXTENSIONS.split())
+CODE_NAMES = frozenset({"makefile", "dockerfile", "justfile", "gemfile", "jenkinsfile"})
+
+
+def read(source: Source) -> Document:
+    text = source.text()
+    is_code = (
+        source.extension in CODE_EXTENSIONS
+        or source.name.lower() in CODE_NAMES
+        or text.startswith("#!")
+    )
+    return Document([whole(text, "code" if is_code else "prose")])
+
+
+def whole(text: str, kind: Kind) -> Section:
+    text = text.rstrip() + "\n"
+    return Section(text, Place(lines=(1, text.count("\n"))), kind)

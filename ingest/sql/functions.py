@@ -1,0 +1,75 @@
+"""SQL functions: exact sums, and readings of the columns that were left ambiguous."""
+
+import sqlite3
+from decimal import Decimal
+from typing import Any, NoReturn
+
+from ingest.sql.description import Value
+from ingest.text.dates import read_date
+from ingest.text.numbers import is_blank, read_number
+
+
+def add_functions(database: sqlite3.Connection, complaints: list[str]) -> None:
+    """SQLite drops the message of an exception, so a function that fails adds to `complaints`."""
+
+    def complain(message: str) -> NoReturn:
+        complaints.append(message)
+        raise ValueError(message)
+
+    def exact(value: Any) -> int | Decimal:
+        if isinstance(value, int | float):
+            return value if isinstance(value, int) else Decimal(repr(value))
+        number = read_number(str(value))
+        if number is None or number.point is None or "," in value:
+            complain(f"{str(value)[:40]!r} is text, which cannot be added up")
+        return exact(number.point)
+
+    class Sum:
+        """SQLite's own adds in binary, and takes "1,200" for 1 and "pending" for 0."""
+
+        def __init__(self) -> None:
+            self.total: int | Decimal = 0
+            self.count = 0
+
+        def step(self, value: Value, sign: int = 1) -> None:
+            if value is not None:
+                self.total += sign * exact(value)
+                self.count += sign
+
+        def inverse(self, value: Value) -> None:
+            self.step(value, -1)
+
+        def value(self) -> Value:
+            fits = isinstance(self.total, int) and abs(self.total) < 2**63
+            return (int(self.total) if fits else float(self.total)) if self.count else None
+
+        def finalize(self) -> Value:
+            return self.value()
+
+    class Average(Sum):
+        def value(self) -> Value:
+            return float(self.total / self.count) if self.count else None
+
+    def as_number(text: Value, mark: str) -> Value:
+        if mark not in ("decimal point", "decimal comma"):
+            complain("as_number takes 'decimal point' or 'decimal comma'")
+        if not isinstance(text, str):
+            return text
+        number = read_number(text)
+        return checked(text, number and (number.comma if "comma" in mark else number.point), mark)
+
+    def as_date(text: Value, order: str) -> Value:
+        if order not in ("dmy", "mdy"):
+            complain("as_date takes 'dmy' or 'mdy'")
+        day = read_date(str(text))
+        return checked(text, day and (day.day_first if order == "dmy" else day.month_first), order)
+
+    def checked(text: Value, value: Any, way: str) -> Value:
+        if value is None and text is not None and not is_blank(str(text)):
+            complain(f"{str(text)[:40]!r} cannot be read with '{way}'")
+        return value  # type: ignore[no-any-return]
+
+    database.create_window_function("sum", 1, Sum)
+    database.create_window_function("avg", 1, Average)
+    database.create_function("as_number", 2, as_number, deterministic=True)
+    database.create_function("as_date", 2, as_date, deterministic=True)

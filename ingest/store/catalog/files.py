@@ -1,0 +1,123 @@
+"""The catalog's record of the paths it follows and the files under them."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ingest.reports import DocumentInfo, Problem
+from ingest.store.catalog.database import AMONG, Database, listed
+from ingest.system.paths import is_under
+
+
+@dataclass(frozen=True, slots=True)
+class Root:
+    path: str
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    device: str = ""
+    """The disk that it was on, which tells an emptied folder from a bare mount point."""
+    forgotten: bool = False
+
+
+class FileRecord(NamedTuple):
+    stamp: str
+    content: int | None = None
+    problem: str | None = None
+    skipped: bool = False
+
+
+_UNDER = "(path = ? OR path >= ? AND path < ?)"
+
+
+def _bounds(folder: str) -> tuple[str, str, str]:
+    prefix = os.path.join(folder, "")
+    return folder, prefix, prefix[:-1] + chr(ord(os.sep) + 1)
+
+
+class Files:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def roots(self) -> list[Root]:
+        rows = self._database.rows("SELECT * FROM roots")
+        return [
+            Root(path, tuple(json.loads(include)), tuple(json.loads(exclude)), device, bool(gone))
+            for path, include, exclude, device, gone in rows
+        ]
+
+    def add_root(self, root: Root) -> None:
+        row = (root.path, listed(root.include), listed(root.exclude), root.device, root.forgotten)
+        self._database.rows("REPLACE INTO roots VALUES (?, ?, ?, ?, ?)", *row)
+
+    def drop_root(self, root: Root) -> None:
+        self._database.rows("DELETE FROM roots WHERE path = ?", root.path)
+
+    def under(self, folder: str) -> dict[str, FileRecord]:
+        rows = self._database.rows(f"SELECT * FROM files WHERE {_UNDER}", *_bounds(folder))
+        return {row[0]: FileRecord._make(row[1:]) for row in rows}
+
+    def get(self, path: str) -> FileRecord | None:
+        rows = self._database.rows("SELECT * FROM files WHERE path = ?", path)
+        return FileRecord._make(rows[0][1:]) if rows else None
+
+    def put(self, path: str, record: FileRecord | None) -> None:
+        """None forgets the file. Content that loses its last file stays, in case it has moved."""
+        with self._database.transaction():
+            old = self.get(path)
+            if record:
+                self._database.rows("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", path, *record)
+            else:
+                self._database.rows("DELETE FROM files WHERE path = ?", path)
+            # File names are indexed with the text.
+            for content in {old and old.content} ^ {record and record.content}:
+                if content:
+                    self._database.rows("REPLACE INTO text_changes (content) VALUES (?)", content)
+
+    def paths_of(self, contents: Iterable[int]) -> dict[int, list[str]]:
+        """Shortest first, since a copy's name is usually its original's with more added."""
+        paths: dict[int, list[str]] = {}
+        for content, path in self._database.rows(
+            f"SELECT content, path FROM files WHERE content {AMONG} ORDER BY length(path), path",
+            listed(contents),
+        ):
+            paths.setdefault(content, []).append(path)
+        return paths
+
+    def contents_under(self, folders: Sequence[str]) -> set[int]:
+        sql = f"SELECT content FROM files WHERE content IS NOT NULL AND {_UNDER}"
+        return {found for path in folders for found in self._database.column(sql, *_bounds(path))}
+
+    def all_under(self, folder: str) -> bool:
+        """Whether the folder holds the whole collection."""
+        ends = self._database.rows("SELECT (SELECT min(path) FROM files), max(path) FROM files")[0]
+        return all(path is None or is_under(path, folder) for path in ends)
+
+    def documents(self, within: Sequence[str] = ()) -> list[DocumentInfo]:
+        sql = (
+            "SELECT path, title, digest, size, pages, last - first + 1, has_tables "
+            "FROM files JOIN contents ON contents.id = content"
+        )
+        if within:
+            found = (self._database.rows(f"{sql} WHERE {_UNDER}", *_bounds(p)) for p in within)
+            rows = sorted({row for rows in found for row in rows})
+        else:
+            rows = self._database.rows(f"{sql} ORDER BY path")
+        return [
+            DocumentInfo(path, title, digest, size, pages, passages, bool(has_tables))
+            for path, title, digest, size, pages, passages, has_tables in rows
+        ]
+
+    def any_document(self) -> bool:
+        return bool(self._database.value("SELECT 1 FROM files WHERE content IS NOT NULL LIMIT 1"))
+
+    def totals(self) -> tuple[int, int]:
+        """How many documents there are, and their pages."""
+        sql = "SELECT count(*), total(pages) FROM files JOIN contents ON contents.id = content"
+        documents, pages = self._database.rows(sql)[0]
+        return documents, int(pages)
+
+    def failures(self) -> list[Problem]:
+        sql = "SELECT path, problem FROM files WHERE content IS NULL AND NOT skipped ORDER BY path"
+        return [Problem(*row) for row in self._database.rows(sql)]

@@ -1,0 +1,227 @@
+"""The catalog's record of what the files say: contents, sections, passages and scans."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING, Any
+
+from ingest.document import Kind, Place, Section
+from ingest.reports import Problem
+from ingest.store.catalog.database import AMONG, Database, listed
+
+if TYPE_CHECKING:
+    from ingest.chunking import Chunked
+
+EMBEDDED_TABLE_PASSAGES = 2000
+"""Of one file. Further rows mean much the same, and are found by keywords and by SQL."""
+_BATCH = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class StoredPassage:
+    id: int
+    content: int
+    title: str
+    section: int
+    kind: Kind
+    language: str
+    section_place: Place
+    header: str
+    lead: str
+    line: int
+    body: str
+
+    @property
+    def text(self) -> str:
+        return (self.header + self.body).rstrip().lstrip("\n")
+
+    @property
+    def place(self) -> Place:
+        place = self.section_place
+        first = self.line + self.body[: len(self.body) - len(self.body.lstrip())].count("\n")
+        last = max(first, self.line + self.body.rstrip().count("\n"))
+        if place.rows:
+            return replace(place, rows=(place.rows[0] + first, place.rows[0] + last))
+        if place.lines:
+            start = place.lines[0] + self.header.count("\n")
+            top = place.lines[0] if self.header and not self.line else start + first
+            return replace(place, lines=(top, min(start + last, place.lines[1])))
+        return place
+
+
+@dataclass(frozen=True, slots=True)
+class ScannedPage:
+    id: int
+    content: int
+    place: Place
+
+
+def _place(stored: str) -> Place:
+    return Place.from_dict(json.loads(stored))
+
+
+def _stored(place: Place) -> str:
+    return json.dumps(place.to_dict())
+
+
+class Texts:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def find(self, digest: str) -> int | None:
+        found: int | None = self._database.value("SELECT id FROM contents WHERE digest = ?", digest)
+        return found
+
+    def add(
+        self, digest: str, size: int, title: str, chunks: Sequence[Chunked], scans: Sequence[Place]
+    ) -> int:
+        with self._database.transaction():
+            content: int = self._database.value(
+                "INSERT INTO contents (digest, size, title) VALUES (?, ?, ?) RETURNING id",
+                *(digest, size, title),
+            )
+            self._database.run_many(
+                "INSERT INTO scans (content, place) VALUES (?, ?)",
+                [(content, _stored(place)) for place in scans],
+            )
+            self.write(content, chunks, max((place.page or 0 for place in scans), default=0))
+        return content
+
+    def write(self, content: int, chunks: Sequence[Chunked], pages: int = 0) -> None:
+        """Give the content this text in place of what it had."""
+        database = self._database
+        with database.transaction():
+            self._erase_text(content)
+            first = number = database.fact("next_passage")
+            table_passages = 0
+            for chunked in chunks:
+                section = chunked.section
+                bodies = self._add_section(content, chunked, number)
+                embedded = range(number, number + bodies)
+                if section.place.rows:
+                    embedded = embedded[: max(0, EMBEDDED_TABLE_PASSAGES - table_passages)]
+                    table_passages += bodies
+                database.run_many("INSERT INTO embeddings VALUES (?, NULL)", zip(embedded))
+                number += bodies
+                if not section.place.part:
+                    pages = max(pages, section.place.page or section.place.slide or 0)
+            database.set_fact("next_passage", number)
+            database.rows(
+                "UPDATE contents SET first = ?, last = ?, pages = max(pages, ?), has_tables = ? "
+                "WHERE id = ?",
+                *(first, number - 1, pages, table_passages > 0, content),
+            )
+
+    def _add_section(self, content: int, chunked: Chunked, first: int) -> int:
+        section = chunked.section
+        number = self._database.value(
+            "INSERT INTO sections VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id",
+            *(content, section.kind, chunked.language, _stored(section.place)),
+            *(section.header, chunked.lead),
+        )
+
+        def rows() -> Iterator[tuple[object, ...]]:
+            line = 0
+            for offset, (start, end) in enumerate(pairwise([len(section.header), *chunked.ends])):
+                yield first + offset, number, line, section.text[start:end]
+                line += section.text.count("\n", start, end)
+
+        self._database.run_many("INSERT INTO passages VALUES (?, ?, ?, ?)", rows())
+        return len(chunked.ends)
+
+    def _erase_text(self, content: int) -> None:
+        run = self._database.rows
+        run("REPLACE INTO text_changes (content) VALUES (?)", content)
+        for span in filter(None, self.spans([content]).values()):
+            run("DELETE FROM sections WHERE content = ?", content)
+            run("DELETE FROM passages WHERE id BETWEEN ? AND ?", span[0], span[-1])
+            held = "DELETE FROM embeddings WHERE passage BETWEEN ? AND ? RETURNING passage"
+            if embedded := self._database.column(held, span[0], span[-1]):
+                run("INSERT INTO vector_changes VALUES (NULL, ?, ?, 1)", span[0], max(embedded))
+
+    def erase_unused(self) -> list[str]:
+        """Erase the contents that no file has any more, and return their digests."""
+        unused = self._database.rows(
+            "SELECT id, digest FROM contents "
+            "WHERE NOT EXISTS (SELECT 1 FROM files WHERE content = contents.id)"
+        )
+        for content, _ in unused:
+            with self._database.transaction():
+                self._erase_text(content)
+                self._database.rows("DELETE FROM scans WHERE content = ?", content)
+                self._database.rows("DELETE FROM contents WHERE id = ?", content)
+        return [digest for _, digest in unused]
+
+    def spans(self, contents: Iterable[int]) -> dict[int, range]:
+        """The numbers of each content's passages."""
+        sql = f"SELECT id, first, last FROM contents WHERE id {AMONG}"
+        rows = self._database.rows(sql, listed(contents))
+        return {content: range(first, last + 1) for content, first, last in rows}
+
+    def count(self) -> int:
+        return int(self._database.value("SELECT total(last - first + 1) FROM contents"))
+
+    def languages(self) -> list[str]:
+        """The commonest first."""
+        sql = "SELECT language FROM sections GROUP BY language ORDER BY count(*) DESC, language"
+        return self._database.column(sql)
+
+    def count_contents(self) -> int:
+        return int(self._database.value("SELECT count(*) FROM contents"))
+
+    def titles(self, contents: Iterable[int]) -> dict[int, str]:
+        sql = f"SELECT id, title FROM contents WHERE id {AMONG}"
+        return dict(self._database.rows(sql, listed(contents)))
+
+    def passages(self, ids: Iterable[int]) -> list[StoredPassage]:
+        """Those that still exist, in order of their numbers."""
+        rows = self._database.rows(
+            "SELECT passages.id, content, title, section, kind, language, place, header, lead, "
+            "line, body FROM passages JOIN sections ON sections.id = section "
+            f"JOIN contents ON contents.id = content WHERE passages.id {AMONG} ORDER BY 1",
+            listed(ids),
+        )
+        places = {place: _place(place) for place in {row[6] for row in rows}}
+        values: Iterator[Any] = ((*row[:6], places[row[6]], *row[7:]) for row in rows)
+        return [StoredPassage(*fields) for fields in values]
+
+    def passages_in(self, span: range) -> Iterator[StoredPassage]:
+        for start in range(0, len(span), _BATCH):
+            yield from self.passages(span[start : start + _BATCH])
+
+    def sections(self, content: int) -> Iterator[Section]:
+        span = self.spans([content]).get(content, range(0))
+        for _, group in groupby(self.passages_in(span), lambda passage: passage.section):
+            passages = list(group)
+            first = passages[0]
+            text = first.header + "".join(passage.body for passage in passages)
+            yield Section(text, first.section_place, first.kind, first.header)
+
+    def changes_after(self, position: int) -> list[tuple[int, int]]:
+        """Each later position in the log, with the content that changed there."""
+        return self._database.rows("SELECT * FROM text_changes WHERE position > ?", position)
+
+    def awaiting_ocr(self) -> list[ScannedPage]:
+        rows = self._database.rows("SELECT id, content, place FROM scans WHERE problem IS NULL")
+        return [ScannedPage(number, content, _place(place)) for number, content, place in rows]
+
+    def settle_scan(self, scan: ScannedPage, problem: str | None) -> bool:
+        """False if another process has settled it, or its content has gone."""
+        waiting = "WHERE id = ? AND problem IS NULL RETURNING 1"
+        if problem:
+            sql = f"UPDATE scans SET problem = ? {waiting}"
+            return bool(self._database.rows(sql, problem, scan.id))
+        return bool(self._database.rows(f"DELETE FROM scans {waiting}", scan.id))
+
+    def without_text(self) -> list[Problem]:
+        rows = self._database.rows(
+            "SELECT path, place, scans.problem FROM scans JOIN files USING (content) "
+            "WHERE scans.problem IS NOT NULL ORDER BY path, scans.id"
+        )
+        return [
+            Problem(path, ": ".join(filter(None, [str(_place(place)), problem])))
+            for path, place, problem in rows
+        ]

@@ -1,0 +1,66 @@
+"""Tell which language a text is in, so that it is stemmed and embedded as that language."""
+
+import re
+from functools import cache
+
+from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+
+# Scripts that put no space between words, or glue particles to them. Each character is a term,
+# and a query asks for its neighbouring pairs as well.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_SCRIPTS = {
+    "unspaced": re.compile(f"[{UNSPACED}]"),
+    "arabic": re.compile("[\u0600-\u06ff]"),
+    "russian": re.compile("[\u0400-\u04ff]"),
+    "greek": re.compile("[\u0370-\u03ff]"),
+    "tamil": re.compile("[\u0b80-\u0bff]"),
+    "other": re.compile("[\u0530-\u05ff\u0900-\u0b7f\u0c00-\u0dff\u10a0-\u137f]"),
+}
+LATIN_LANGUAGES = (
+    *("english", "german", "french", "spanish", "portuguese", "italian", "dutch"),
+    *("swedish", "danish", "norwegian", "finnish", "hungarian"),
+)
+_SAMPLE = 1200
+_ENGLISH_STOP_WORDS = """
+    a about am an and any are as at be been being but by can could did do does doing for from had
+    has have having he her here hers him his how i if in into is it its me my of on or our ours s
+    shall she should so such t than that the their theirs them then there these they this those
+    to was we were what when where which while who whom whose why will with would you your yours
+"""
+ENGLISH_STOP_WORDS = frozenset(_ENGLISH_STOP_WORDS.split())
+
+
+def language_of(text: str) -> str:
+    """A stemmer's name, `unspaced`, or `other`. Text that gives no sign counts as English."""
+    middle = max(0, (len(text) - _SAMPLE) // 2)
+    sample = text[middle : middle + _SAMPLE]
+    if not sample.isascii():
+        letters = sum(map(str.isalpha, sample))
+        for language, script in _SCRIPTS.items():
+            if len(script.findall(sample)) * 4 > letters:
+                return language
+    words = sample.lower().split()
+    english = sum(word in ENGLISH_STOP_WORDS for word in words)
+    if english * 5 >= len(words):
+        return "english"
+    # Single letters are variables and labels as often as they are words.
+    long_words = {word for word in words if len(word) > 1 and word.isalpha()}
+    joined = " ".join(long_words)
+    found = {
+        name: len(long_words) - len(_stopper(name).analyze(joined)) for name in LATIN_LANGUAGES[1:]
+    }
+    best = max(found, key=found.__getitem__)
+    english = len(long_words & ENGLISH_STOP_WORDS)
+    if found[best] > english and found[best] * 10 >= len(long_words):
+        return best
+    accented = sum(not word.isascii() for word in long_words)
+    return "other" if accented * 5 > len(long_words) and accented > max(english, 1) else "english"
+
+
+def is_unspaced(term: str) -> bool:
+    return bool(_SCRIPTS["unspaced"].match(term))
+
+
+@cache
+def _stopper(language: str) -> TextAnalyzer:
+    return TextAnalyzerBuilder(Tokenizer.whitespace()).filter(Filter.stopword(language)).build()

@@ -1,0 +1,69 @@
+"""Against a server that is not ours. docs/models.md says how to start it and run these."""
+
+import os
+
+import httpx2
+import pytest
+
+from assistant import ConversationStore, Passage, Provider, events
+from assistant.errors import ProviderError
+from assistant.providers.http import RemoteProvider
+from tests.support.assistants import Shelf, assistant_with
+
+URL = os.environ.get("IBID_TEST_OLLAMA")
+MODEL = os.environ.get("IBID_TEST_OLLAMA_MODEL", "smollm2")
+FILLER = "The archive holds letters, maps and ledgers from the old harbour office. " * 40
+
+pytestmark = pytest.mark.skipif(not URL, reason="IBID_TEST_OLLAMA gives no URL")
+
+
+def connect(provider, model=MODEL, **options):
+    shelf = Shelf(
+        Passage("/docs/leave.md", "Staff get 28 days of leave a year."),
+        *(Passage(f"/docs/{n}.md", FILLER) for n in range(20)),
+    )
+    url = URL if provider in ("ollama", "anthropic") else f"{URL}/v1"
+    return assistant_with(
+        shelf,
+        model=f"{provider}/{model}",
+        base_url=url,
+        passages=21,
+        reply_tokens=24,
+        **options,
+    )
+
+
+def window():
+    running = httpx2.get(f"{URL}/api/ps").json()["models"]
+    return next(each["context_length"] for each in running if each["name"].startswith(MODEL))
+
+
+@pytest.mark.parametrize("provider", ["ollama", "compatible", "openai", "anthropic"])
+def test_it_answers_without_tools_within_the_window_and_continues(provider):
+    with ConversationStore() as store:
+        with connect(provider, conversation=store.new()) as assistant:
+            *before, last = assistant.stream("How many days of leave do staff get?")
+        with connect(provider, conversation=store.latest(), stream=False) as assistant:
+            again = assistant.ask("Is that for each year?")
+        assert len(store.latest()) == 2
+
+    streamed = "".join(event.text for event in before if isinstance(event, events.Text))
+    assert streamed.strip() == last.turn.answer
+    for turn in (last.turn, again):
+        assert any("takes no tools" in notice for notice in turn.notices)
+        assert not any("more than the model can read" in notice for notice in turn.notices)
+        assert window() // 4 < turn.usage.input_tokens < window() - 24
+
+
+@pytest.mark.parametrize("provider", ["compatible", "openai", "anthropic"])
+def test_a_cut_prompt_is_noticed_where_the_window_cannot_be_asked(provider, monkeypatch):
+    monkeypatch.setattr(RemoteProvider, "context_window", Provider.context_window)
+    turn = connect(provider, max_rounds=0).ask("How many days of leave do staff get?")
+    assert "more than the model can read" in turn.notices[0]
+    assert turn.usage.input_tokens < window()
+
+
+@pytest.mark.parametrize("provider", ["ollama", "openai", "anthropic"])
+def test_a_missing_model_is_named(provider):
+    with pytest.raises(ProviderError, match="absent was not found"):
+        connect(provider, "absent").ask("Hello?")

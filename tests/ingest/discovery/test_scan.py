@@ -1,0 +1,130 @@
+import os
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from ingest.discovery.scan import scan
+from ingest.errors import IbidError
+from tests.support.files import save
+
+
+def folder(*names, ignore=None):
+    for name, text in (dict.fromkeys(names, "words") | (ignore or {})).items():
+        save(f"docs/{name}", text)
+    return Path("docs").resolve()
+
+
+def found(root, **patterns):
+    return {Path(path).relative_to(root).as_posix() for path in scan(root, **patterns).files}
+
+
+def reasons(root):
+    return {Path(p.source).relative_to(root).as_posix(): p.reason for p in scan(root).skipped}
+
+
+def test_what_is_left_out_by_default_is_named_with_a_reason():
+    kept = {"a.md", "vendor/contract.pdf", "env/report.txt", "Ünï cödé [1]*.TXT"}
+    root = folder(
+        *kept,
+        *(".env", ".git/config", "node_modules/x/a.js", "py/pyvenv.cfg", "py/a.py", "~$plan.docx"),
+        *("id_rsa", "Server.PEM", "credentials.json", "tool.exe", "draft.md", "out/a.md"),
+        ignore={".gitignore": "out/\n", ".ibidignore": "draft.*\n"},
+    )
+    assert found(root) == kept
+    assert reasons(root) == {
+        **dict.fromkeys([".env", ".git", ".gitignore", ".ibidignore"], "hidden"),
+        **dict.fromkeys(["node_modules", "py"], "a folder of dependencies or caches"),
+        **dict.fromkeys(["id_rsa", "Server.PEM", "credentials.json"], "a key or credential file"),
+        "~$plan.docx": "an Office lock file",
+        "tool.exe": "a binary file",
+        "draft.md": "named in .ibidignore",
+        "out": "named in .gitignore",
+    }
+
+
+@pytest.mark.parametrize(
+    ("patterns", "expected"),
+    [
+        ({"include": ["*.md"]}, {"a.md", "sub/c.MD"}),
+        ({"include": ["sub"]}, {"sub/c.MD"}),
+        ({"include": ["docs/sub/*.md"]}, {"sub/c.MD"}),
+        ({"include": [".notes"]}, {"a.md", "b.txt", "sub/c.MD", ".notes/d.md"}),
+        ({"include": ["out"]}, {"a.md", "b.txt", "sub/c.MD", "out/e.md"}),
+        ({"exclude": ["sub/", "*.TXT"]}, {"a.md"}),
+        ({"include": ["*.md"], "exclude": ["a.*"]}, {"sub/c.MD"}),
+    ],
+)
+def test_include_and_exclude(patterns, expected):
+    names = "a.md", "b.txt", "sub/c.MD", ".notes/d.md", "out/e.md"
+    assert found(folder(*names, ignore={".gitignore": "out/"}), **patterns) == expected
+
+
+def test_ibidignore_can_take_back_what_gitignore_names():
+    ignore = {".gitignore": "*.pdf", ".ibidignore": "!keep.pdf".encode("utf-16")}
+    assert found(folder("keep.pdf", "drop.pdf", ignore=ignore)) == {"keep.pdf"}
+
+
+def test_a_repositorys_ignore_file_holds_below_it_unless_it_names_the_folder_asked_for():
+    names = ".git/HEAD", "notes/a.md", "notes/b.log", "out/deep/c.log", "data/d.md"
+    root = folder(*names, ignore={".gitignore": "*.log\nout/\ndata/*\n"})
+    assert found(root / "notes") == {"a.md"}
+    assert found(root / "out/deep") == {"c.log"}
+    assert found(root / "data") == {"d.md"}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="makes links and a pipe")
+def test_links_are_not_followed_unless_asked_for():
+    root = folder("a.md")
+    (root / "outside").symlink_to(save("elsewhere/b.md", "words").parent)
+    (root / "loop").symlink_to(root)
+    (root / "broken").symlink_to("nowhere")
+    os.mkfifo(root / "pipe")
+    assert found(root) == {"a.md"}
+    assert reasons(root)["outside"] == "a link that leads out of the folder"
+    assert reasons(root).keys() == {"outside", "loop", "broken", "pipe"}
+    assert found(root, include=["outside"]) == {"a.md", "outside/b.md"}
+
+
+def test_a_file_named_directly_may_be_hidden_but_not_a_secret():
+    root = folder(".plan.md", "id_rsa")
+    assert scan(root / ".plan.md").files
+    assert not scan(root / "id_rsa").files
+
+
+def test_a_missing_folder_is_an_error():
+    with pytest.raises(IbidError, match="does not exist"):
+        scan(Path("gone").resolve())
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="compares with git")
+def test_ignore_files_mean_what_they_mean_to_git():
+    names = [f"{a}{b}{c}" for a in ("", "a/", "b/") for b in ("", "c/") for c in ("x.md", "y.txt")]
+    patterns = ["*.md", "/x.md", "a/", "c", "a/*", "**/c/*.txt", "b/**", "?.txt", "[xy].md", "*"]
+    patterns += [
+        "*/",
+        "c/x.md",
+        "a/**/y.txt",
+        "*/x.md",
+        "[!x].*",
+        "x**",
+        "\\x.md ",
+        "# x.md",
+        "[",
+        "**",
+    ]
+    root, chance = folder(*names), random.Random(4)
+    subprocess.run(["git", "init", "-q", root], check=True)
+    for _ in range(150):
+        ignore = {
+            f"{above}.gitignore": "\n".join(
+                chance.choice(["", "", "!"]) + pattern for pattern in chance.sample(patterns, count)
+            )
+            for above, count in (("", 3), ("a/", 1))
+        }
+        folder(ignore=ignore)
+        command = ["git", "ls-files", "--others", "--exclude-per-directory=.gitignore"]
+        listed = subprocess.check_output(command, cwd=root, text=True).split()
+        assert found(root) == set(listed) & set(names), ignore

@@ -1,0 +1,53 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ingest.text.language import language_of
+from ingest.text.terms import matches, terms
+
+GERMAN = "Die Häuser der Stadt wurden nach dem Krieg wieder aufgebaut und sind heute bewohnt."
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("The houses of the town were rebuilt.", "english"),
+        ("Revenue 2023 4,100", "english"),
+        (GERMAN, "german"),
+        ("Les maisons de la ville ont été reconstruites après la guerre.", "french"),
+        ("城市的房屋在战后重建。", "unspaced"),
+        ("أعيد بناء منازل المدينة بعد الحرب", "arabic"),
+        ("Дома города были восстановлены.", "russian"),
+    ],
+)
+def test_languages_are_told_apart(text, language):
+    assert language_of(text) == language
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "language"),
+    [
+        ("ERR-4012", "err4012", "english"),
+        ("FY2018", "fy 2018", "english"),
+        ("the ﬁling", "Filings", "english"),
+        ("Häusern", "Haus", "german"),
+        ("المدينة", "مدينة", "arabic"),
+        ("cafe\u0301", "café", "french"),
+    ],
+)
+def test_spellings_of_one_word_give_the_same_terms(one, other, language):
+    assert terms(one, language) == terms(other, language) != []
+
+
+def test_matching_words_are_marked_where_they_stand():
+    text = "Café boilers fail with ERR4012."
+    marked = [text[start:end] for start, end in matches("the boiler err-4012", text)]
+    assert marked == ["boilers", "ERR4012"]
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.text(max_size=80))
+def test_marks_are_in_order_and_inside_any_text(text):
+    bounds = [bound for span in matches(text, text) for bound in span]
+    assert bounds == sorted(bounds)
+    assert all(0 <= bound <= len(text) for bound in bounds)

@@ -1,0 +1,118 @@
+"""Anthropic's Messages."""
+
+import hashlib
+import json
+from itertools import count
+from typing import ClassVar
+
+from tests.support.servers.script import Seen, pieces, require, require_names, require_only
+
+
+def anthropic_error(code, message):
+    return {"type": "error", "error": {"type": code, "message": message}}
+
+
+def signature(body, messages):
+    """Ties a thinking block to all that came before it."""
+    prefix = json.dumps([body["system"], body.get("tools"), messages], sort_keys=True)
+    return hashlib.sha256(prefix.encode()).hexdigest()
+
+
+class MessagesProtocol:
+    model = "anthropic/claude-sonnet-5-6"
+    variables = ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL")
+    prefix, path = "", "/v1/messages"
+    failures: ClassVar = {
+        "key": (401, "authentication_error", "invalid x-api-key {key}"),
+        "credit": (400, "invalid_request_error", "Your credit balance is too low."),
+        "rate": (429, "rate_limit_error", "Too many input tokens per minute."),
+        "model": (404, "not_found_error", "model: claude"),
+        "overflow": (400, "invalid_request_error", "prompt is too long"),
+        "tools": (400, "invalid_request_error", "tiny:latest does not support tools"),
+        "overloaded": (529, "overloaded_error", "Overloaded"),
+        "broken": (500, "api_error", "Something went wrong with {key}."),
+    }
+    error = staticmethod(anthropic_error)
+    stream_error = anthropic_error("overloaded_error", "Overloaded")
+    unfinished = -2
+
+    def __init__(self):
+        self._ids = count(1)
+
+    def read(self, body):
+        allowed = "model system messages max_tokens stream tools tool_choice cache_control"
+        require_only(body, allowed)
+        require(body.get("tool_choice", {}).get("type") in (None, "auto", "none"), "Forced choice")
+        tools = [tool["name"] for tool in body.get("tools", [])]
+        require_names(tools)
+        require(all(t["input_schema"]["type"] == "object" for t in body.get("tools", [])), "Schema")
+        messages = body["messages"]
+        require(messages[0]["role"] == messages[-1]["role"] == "user", "The user begins and ends")
+        said, waiting, ids = [], [], []
+        for at, message in enumerate(messages):
+            blocks = message["content"]
+            require(blocks, "A message is empty")
+            answered = [block.get("tool_use_id") for block in blocks[: len(waiting)]]
+            require(set(answered) == set(waiting), "Each tool_use needs its tool_result first")
+            results = [block for block in blocks if block["type"] == "tool_result"]
+            require(len(results) == len(waiting), "A tool_result answers no tool_use")
+            waiting = []
+            for block in blocks:
+                if block["type"] == "thinking":
+                    is_bound = block["signature"] == signature(body, messages[:at])
+                    require(is_bound, "A thinking block is bound to a different conversation")
+                elif block["type"] == "tool_use":
+                    require(tools, "tool_use needs tools")
+                    require(block.keys() == {"type", "id", "name", "input"}, "Extra inputs")
+                    require(isinstance(block["input"], dict), "input must be an object")
+                    require_names([block["name"]])
+                    waiting.append(block["id"])
+                    ids.append(block["id"])
+                else:
+                    text = block["text"] if block["type"] == "text" else block["content"]
+                    require(text.strip(), "Text must not be empty")
+                    said.append((message["role"] if block["type"] == "text" else "tool", text))
+        require(not waiting, "A tool_use has no tool_result")
+        require_names(ids)
+        return Seen(body, body["system"], said, tools, body["max_tokens"])
+
+    def whole(self, say, body):
+        content = [
+            {"type": "thinking", "thinking": "", "signature": signature(body, body["messages"])},
+            {"type": "text", "text": say.text},
+        ]
+        for name, arguments in say.calls:
+            use = {"id": f"toolu_{next(self._ids)}", "name": name, "input": arguments}
+            content.append({"type": "tool_use", **use})
+        usual = "tool_use" if say.calls else "end_turn"
+        return {
+            "type": "message",
+            "role": "assistant",
+            "content": content,
+            "stop_reason": {"length": "max_tokens", "refusal": "refusal"}.get(say.ending, usual),
+            "usage": {"input_tokens": say.input_tokens, "output_tokens": say.output_tokens},
+        }
+
+    def stream(self, say, body):
+        whole = self.whole(say, body)
+        usage = {"input_tokens": say.input_tokens, "output_tokens": 1}
+        begun = whole | {"content": [], "stop_reason": None, "usage": usage}
+        yield {"type": "message_start", "message": begun}
+        yield {"type": "ping"}
+        arguments = (text for _, text in say.arguments())
+        for index, block in enumerate(whole["content"]):
+            name = {"thinking": "signature", "text": "text", "tool_use": "input"}[block["type"]]
+            empty = block | {name: {} if name == "input" else ""}
+            yield {"type": "content_block_start", "index": index, "content_block": empty}
+            if name == "input":
+                parts = pieces(next(arguments))
+                deltas = [{"type": "input_json_delta", "partial_json": part} for part in parts]
+            else:
+                parts = pieces(block[name]) if name == "text" else [block[name]]
+                deltas = [{"type": f"{name}_delta", name: part} for part in parts]
+            for delta in deltas:
+                yield {"type": "content_block_delta", "index": index, "delta": delta}
+            yield {"type": "content_block_stop", "index": index}
+        delta, usage = {"stop_reason": whole["stop_reason"]}, {"output_tokens": say.output_tokens}
+        yield {"type": "message_delta", "delta": delta, "usage": usage}
+        yield {"type": "message_stop"}
