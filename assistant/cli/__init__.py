@@ -11,8 +11,6 @@ import warnings
 from contextlib import suppress
 from typing import NoReturn
 
-from assistant import lazy_sdks
-
 _INTERRUPTED = 130
 
 
@@ -29,7 +27,6 @@ def main() -> NoReturn:
             stream.reconfigure(errors="replace")
     gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads slow the start.
-    lazy_sdks.install()
     with suppress(KeyboardInterrupt):
         from assistant.cli.app import run
 

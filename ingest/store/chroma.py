@@ -32,7 +32,7 @@ class VectorIndex:
         self._catalog = catalog
         self._options = options
         # Chroma reads a .env in its working folder.
-        self._worker = Worker(preload="ingest.store.chroma_preload", folder=catalog.folder)
+        self._worker = Worker(preload="ingest.store.chroma_worker", folder=catalog.folder)
         self._lock = threading.RLock()
         self._position: tuple[int, int] | None = None
         self._has_answered = False
