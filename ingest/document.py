@@ -73,6 +73,8 @@ class Document:
     """Pages and images whose text only OCR can give."""
     parts: int = 1
     """How many parts the file has. Each can be read by a process of its own."""
+    readers: set[str] = field(default_factory=set)
+    """The modules that read it and its attachments. `readers.read` fills this in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +91,8 @@ class Passage:
     """From 0 to 1, how well it answers the question; None if that was not judged."""
     explanation: dict[str, float] = field(default_factory=dict, compare=False)
     """The named terms that add up to `score`."""
+    out_of_reach: bool = field(default=False, compare=False)
+    """Its file is on a disk that is unplugged, so the text may be out of date."""
 
     @property
     def page(self) -> int | None:

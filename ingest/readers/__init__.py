@@ -22,7 +22,9 @@ def read(path: Path, part: int = 0) -> Document:
     """Read a file, or one of its `Document.parts`. Only the first part has the title."""
     with _blaming_the_file():
         check_file_size(path.stat().st_size)
-        document = read_source(Source(path.name, path, part))
+        source = Source(path.name, path, part)
+        document = read_source(source)
+    document.readers = source.readers
     if not document.sections and not document.scans and document.parts == 1:
         raise Skipped("empty: it holds no text")
     return document
@@ -51,7 +53,9 @@ def ocr_source(source: Source, place: Place) -> str:
 
 
 def _module(source: Source) -> ModuleType:
-    return import_module(f"{__name__}.{reader_of(source)}")
+    reader = reader_of(source)
+    source.readers.add(reader)
+    return import_module(f"{__name__}.{reader}")
 
 
 def _fit_to_store(section: Section, whole_length: int) -> Section:

@@ -1,7 +1,7 @@
 """What a reader is given: a file on disk, or one that came inside another."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
@@ -18,6 +18,8 @@ class Source:
     part: int = 0
     depth: int = 0
     """How many files it lies within."""
+    readers: set[str] = field(default_factory=set)
+    """The modules that have read the outermost file or any file within it."""
 
     @property
     def extension(self) -> str:
@@ -48,4 +50,4 @@ class Source:
         return decode(self.data())
 
     def inner(self, name: str, data: bytes) -> "Source":
-        return Source(name, data, depth=self.depth + 1)
+        return Source(name, data, depth=self.depth + 1, readers=self.readers)
