@@ -144,7 +144,7 @@ def test_any_question_gives_ordered_and_explained_results(ingested):
     collection = ingested(TOPICS)
     pieces = [
         *('"', "AND", "NOT", "text:", "*", "(", "[a TO", "\\", "^2", "'; DROP TABLE files", "\0"),
-        *("pump", "PassageFinder", "the", "2022", "图书", "🙂", "\udc80", "ß" * 90, "İ", " ", "\n"),
+        *("pump", "Library", "the", "2022", "图书", "🙂", "\udc80", "ß" * 90, "İ", " ", "\n"),
     ]
     rng = random.Random(1)
     for _ in range(40):
