@@ -94,6 +94,8 @@ class Amounts:
 
 def follows_from(result: Figure, operands: Sequence[Figure]) -> bool:
     """Whether it is the sum, difference, product, ratio or change of two figures."""
+    if not result.readings:
+        return False
     dates = [figure.value for figure in operands if figure.is_year]
     amounts = [figure.value for figure in operands if not figure.is_year]
     results = [abs(a - b) for a, b in permutations(dates, 2)] if result.unit else []

@@ -50,7 +50,13 @@ class Orchestrator:
                 notices += [event.text] if isinstance(event, events.Notice) else []
                 yield event
 
-        turn = sources.checked(exchange.turn(), exchange.retrieved)
+        turn = exchange.turn()
+        try:
+            turn = sources.checked(turn, exchange.retrieved)
+        except Exception as error:  # The answer is paid for, whatever is wrong with the check.
+            turn = sources.unchecked(turn, exchange.retrieved)
+            notices.append(_CHECK_FAILED.format(type(error).__name__))
+            yield events.Notice(notices[-1])
         if hand_off.was_requested(turn):
             notices.append(hand_off.carry_out(self.conversation, turn))
             yield events.Notice(notices[-1])
@@ -109,3 +115,4 @@ class Orchestrator:
 
 
 _ROUND_LIMIT = "Reached the limit of {} tool round{}, so the model answers from what it has."
+_CHECK_FAILED = "The citation check failed ({}), so this answer is not checked."

@@ -29,6 +29,14 @@ class Sources:
         self._from_tools[number] = passage
         return prompts.show_passage(number, passage)
 
+    def unchecked(self, turn: Turn, retrieved: Mapping[int, Passage]) -> Turn:
+        """The turn with the sources that it names, and no word on whether they support it."""
+        known = {**retrieved, **self._from_tools}
+        numbers = [n for mark in find_marks(turn.answer) for n in mark.numbers if n in known]
+        cited = {number: known[number] for number in numbers}
+        citations = tuple(Citation(number, passage, "") for number, passage in cited.items())
+        return replace(turn, citations=citations, sources=self._from_tools | cited)
+
     def checked(self, turn: Turn, retrieved: Mapping[int, Passage]) -> Turn:
         """The turn with its citations, which may also name what an earlier turn cited."""
         remarks = [step.content for step in turn.steps if step.role == "assistant"]

@@ -4,6 +4,7 @@ import json
 import logging
 import re
 import shutil
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -71,8 +72,11 @@ def prepare(name: str, target: Path) -> None:
 
 def _download(name: str) -> Path:
     from huggingface_hub import errors, snapshot_download
+    from huggingface_hub.utils import disable_progress_bars  # type: ignore[attr-defined]
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    if not (sys.stderr and sys.stderr.isatty()):
+        disable_progress_bars()
     try:
         return Path(snapshot_download(name, allow_patterns=[*_REQUIRED, *_OPTIONAL, _PROMPTS]))
     except (errors.RepositoryNotFoundError, errors.HFValidationError):

@@ -83,6 +83,7 @@ def test_a_faithful_sentence_passes(answer):
     ("answer", "reason"),
     [
         ("There are 36 pilots [9].", "there is no source [9]"),
+        ("The pilots use version 3.12.9 [1].", "3.12.9 is not in [1]"),
         ("There are 37 pilots [1].", "37 is not in [1]"),
         ("There are 40 pilots [1].", "40 is not in [1]"),
         ("There are about 50 pilots [1].", "50 is not in [1]"),

@@ -116,6 +116,10 @@ def test_a_folder_without_weights_is_refused(tmp_path):
         load_embedder(str(tmp_path), IndexOptions())
 
 
+@pytest.mark.skipif(
+    not os.environ.get("IBID_TEST_OTHER_MODELS"),
+    reason="IBID_TEST_OTHER_MODELS=1 allows the download of two more models",
+)
 @pytest.mark.parametrize(
     ("model", "question"),
     [
