@@ -36,6 +36,8 @@ _UNIT = re.compile(
     rf"[(\[].{{1,20}}[)\]]|%|°[CF]?|{_CURRENCY}|[kmcµ]?[glms][²³23]?|[kM]?(?:Wh?|Hz|Pa)"
     r"|t|h|min|lbs?|oz|ft|pcs|km/h|m/s"
 )
+_SMALL_FIGURES = re.compile("[⁰¹²³⁴-⁾]+|[₀-₎]+|[¼-¾⅐-⅞①-⒛]")
+_FOOTNOTE_MARK = re.compile(r"(?<!\b10)(?<![⁰¹²³⁴-⁾,])[⁰¹²³⁴-⁹⁽⁾][⁰¹²³⁴-⁹⁽⁾,]*$")
 _PLAINER = str.maketrans("−–’", "--'")
 
 
@@ -45,6 +47,13 @@ class ParsedNumber(NamedTuple):
     point: Number | None
     comma: Number | None
     unit: str
+
+
+def plain_forms(text: str) -> str:
+    """Unicode's NFKC, with spaces where that would join figures: 10⁶ is "10 6" and not 106."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", _SMALL_FIGURES.sub(r" \g<0> ", text))
 
 
 def is_blank(text: str) -> bool:
@@ -64,6 +73,9 @@ def read_number(text: str) -> ParsedNumber | None:
 @lru_cache(2**16)
 def _read(text: str) -> ParsedNumber | None:
     if not text.isascii():
+        text = _FOOTNOTE_MARK.sub("", text)
+        if _SMALL_FIGURES.search(text):
+            return None
         text = unicodedata.normalize("NFKC", text).translate(_PLAINER)
     # Spreadsheets mark a number to be kept as text with '1 or ="1".
     written = _WRITTEN.fullmatch(text.lstrip("'=").strip('"'))
