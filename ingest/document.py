@@ -18,11 +18,20 @@ class Place:
     part: str | None = None
     """A file within the file: an attachment, or one message of a mailbox."""
     headings: tuple[str, ...] = ()
+    page_label: str | None = None
+    """What the page calls itself, such as "iv" or "213", if that is not its position."""
+    clause: str | None = None
+    """The number of the clause or section, ready to cite: "§ 2.2", "Article IV"."""
+    time: tuple[int, int] | None = None
+    """The start and the end in a recording, in seconds."""
 
     def __str__(self) -> str:
+        printed = f" (printed {self.page_label})" if self.page_label else ""
         labels = [
             self.part,
-            self.page and f"page {self.page}",
+            self.time and "-".join(map(_clock, self.time)),
+            self.page and f"page {self.page}{printed}",
+            self.clause,
             self.slide and f"slide {self.slide}",
             self.sheet and f"sheet {self.sheet}",
             self.rows and _span("row", *self.rows),
@@ -40,6 +49,12 @@ class Place:
             name: tuple(value) if isinstance(value, list) else value for name, value in data.items()
         }
         return cls(**values)
+
+
+def _clock(seconds: int) -> str:
+    minutes, seconds = divmod(seconds, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
 def _span(unit: str, first: int, last: int) -> str:

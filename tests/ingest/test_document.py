@@ -19,3 +19,10 @@ from ingest.document import Place
 def test_a_place_is_cited_as_a_person_would_and_survives_json(place, label):
     assert str(place) == label
     assert Place.from_dict(json.loads(json.dumps(place.to_dict()))) == place
+
+
+def test_a_place_gives_the_printed_page_the_clause_and_the_time():
+    place = Place(page=3, page_label="213", clause="§ 2.2")
+    assert str(place) == "page 3 (printed 213), § 2.2"
+    assert str(Place(time=(5, 3670))) == "0:05-1:01:10"
+    assert Place.from_dict(place.to_dict()) == place
