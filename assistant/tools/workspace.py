@@ -158,12 +158,11 @@ class Workspace(ToolSet):
 def _decoded(path: PurePosixPath, store: FileStore) -> str:
     """Reading needs no consent and what is read goes to the model, so secrets are not read."""
     from ingest.text.decoding import decode
-    from ingest.text.private_keys import without_private_keys
+    from ingest.text.secrets import blank_secrets
 
     try:
         if why_not_file(path.name) == CREDENTIALS or _HIDDEN_SECRET.search(str(path)):
             raise Skipped(CREDENTIALS)
-        text = decode(store.read(path))
-        return without_private_keys(text, len(text))
+        return blank_secrets(decode(store.read(path)))
     except Skipped as reason:
         raise ToolError(f"{path} is {reason}, and is not read.") from None

@@ -13,7 +13,7 @@ from ingest.limits import MAX_NESTING, check_file_size
 from ingest.readers.formats import reader_of
 from ingest.readers.source import Source
 from ingest.text.decoding import clean
-from ingest.text.private_keys import without_private_keys
+from ingest.text.secrets import blank_secrets
 
 __all__ = ["read", "run_ocr"]
 
@@ -41,8 +41,7 @@ def read_source(source: Source) -> Document:
         raise Unreadable(f"nested more than {MAX_NESTING} files deep")
     with _blaming_the_file():
         document: Document = _module(source).read(source)
-    length = sum(len(section.text) for section in document.sections)
-    sections = (_fit_to_store(section, length) for section in document.sections)
+    sections = map(_fit_to_store, document.sections)
     document.sections = [section for section in sections if section.text.strip()]
     document.title = " ".join(clean(document.title).split())
     return document
@@ -58,13 +57,13 @@ def _module(source: Source) -> ModuleType:
     return import_module(f"{__name__}.{reader}")
 
 
-def _fit_to_store(section: Section, whole_length: int) -> Section:
-    text = without_private_keys(clean(section.text), whole_length)
+def _fit_to_store(section: Section) -> Section:
+    text = blank_secrets(clean(section.text))
     place = section.place
     if place.headings or place.sheet:
         headings = tuple(" ".join(clean(heading).split()) for heading in place.headings)
         place = replace(place, headings=headings, sheet=place.sheet and clean(place.sheet))
-    header = section.header and without_private_keys(clean(section.header), whole_length)
+    header = section.header and blank_secrets(clean(section.header))
     return Section(text, place, section.kind, header)
 
 

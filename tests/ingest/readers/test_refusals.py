@@ -20,7 +20,6 @@ REFUSED = {
     "blank.txt": (" \n\n", Skipped, "empty"),
     "noise.dat": (random.Random(1).randbytes(4000), Skipped, "a binary file"),
     "bundle.dat": (zipped({"a.txt": "words"}), Skipped, "an archive"),
-    "deploy.txt": (KEY, Skipped, "a private key"),
     "torn.pdf": (b"%PDF-1.7\n1 0 obj", Unreadable, "damaged"),
     "torn.docx": ((FILES / "guide.docx").read_bytes()[:3000], Unreadable, "damaged"),
     "torn.png": (b"\x89PNG\r\n", Unreadable, "damaged"),
