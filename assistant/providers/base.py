@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from assistant.events import Notice, Text
@@ -59,6 +59,10 @@ class Provider(ABC):
     async def context_window(self) -> int | None:
         """How many tokens the model can read, where that may be fewer than the budget."""
         return None
+
+    def carried_over(self, message: Message) -> Message:
+        """A message of this turn as it may be sent once the prompt before it has changed."""
+        return replace(message, native=None)
 
     async def close(self) -> None:  # noqa: B027
         """Release connections."""

@@ -72,6 +72,13 @@ class ChatProvider(RemoteProvider):
         message = Message("assistant", "".join(pieces), calls.finished(), native=native)
         yield Reply(message, self._usage(usage), cut_short=finish == "length")
 
+    def carried_over(self, message: Message) -> Message:
+        """Gemini and DeepSeek demand their thinking back. Claude's is tied to the old prompt."""
+        details = message.native["reasoning"].get("reasoning_details", []) if message.native else []
+        is_claude = any(str(each.get("format")).startswith("anthropic") for each in details)
+        is_claude = is_claude or "claude" in self.endpoint.model.lower()
+        return super().carried_over(message) if is_claude else message
+
     def _usage(self, usage: Json) -> Usage:
         cache = usage.get("prompt_tokens_details") or {}
         return Usage(

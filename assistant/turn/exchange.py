@@ -64,10 +64,22 @@ class Exchange:
             yield Notice(f"The model's context has no room for these tools: {names}.")
         yield Retrieved(dict(self.prompt.passages))
 
-    async def ask(self, *, must_answer: bool) -> AsyncGenerator[Event, None]:
-        """Get the next `message`, sending less if the server refuses the length or the tools."""
+    def ask(self, *, must_answer: bool) -> AsyncGenerator[Event, None]:
+        """Get the next `message`."""
         self._closing = [Message("user", prompts.ANSWER_NOW)] if must_answer and self.steps else []
-        if self.steps and await self._room() < 0:
+        return self._send(must_answer)
+
+    def ask_again(self, objection: str) -> AsyncGenerator[Event, None]:
+        """Get a new `message` in place of the last, which the model is shown with an objection."""
+        draft = self.message
+        if draft.tool_calls or not draft.content.strip():
+            draft = Message("assistant", self.turn().answer)
+        self._closing += [draft, Message("user", objection)]
+        return self._send(must_answer=True)
+
+    async def _send(self, must_answer: bool) -> AsyncGenerator[Event, None]:
+        """Send less if the server refuses the length or the tools."""
+        if (self.steps or self._closing) and await self._room() < 0:
             await self._refit()
         overflows = 0
         while True:
@@ -173,15 +185,18 @@ class Exchange:
             summary=self.summary.text,
             turns=partial(self._conversation.newest_first, self.summary.turns),
         )
+        carried_over = self._model.provider.carried_over
+        steps = [*map(carried_over, self.steps)]
+        self._closing = [*map(carried_over, self._closing)]
         if self._count is upper_bound:  # Most requests fit even so, and need no vocabulary.
             try:
-                self.prompt = fit(parts, self.steps, self._prompt_room(), upper_bound)
+                self.prompt = fit(parts, steps, self._prompt_room(), upper_bound)
                 if self.prompt.is_whole:
                     return
             except ContextOverflow:
                 pass
         await self._count_exactly()
-        self.prompt = fit(parts, self.steps, self._prompt_room(), self._count)
+        self.prompt = fit(parts, steps, self._prompt_room(), self._count)
 
     async def _room(self) -> int:
         if self.prompt.size(self._count) > self._prompt_room():

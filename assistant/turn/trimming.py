@@ -31,7 +31,6 @@ def shrink(messages: Iterable[Message], characters: int = STUB_CHARACTERS) -> li
                 call if len(call.arguments) <= characters else replace(call, arguments="{}")
                 for call in message.tool_calls
             ),
-            native=None,
         )
         for message in messages
     ]
@@ -50,7 +49,7 @@ def shrink_to(messages: Sequence[Message], room: int, count: Count) -> list[Mess
 def fit_steps(steps: Sequence[Message], room: int, count: Count) -> list[Message]:
     """This turn's tool rounds: earlier ones shrink, then the oldest go, then the last shrinks."""
     if size(steps, count) <= room:
-        return [replace(step, native=None) for step in steps]
+        return list(steps)
     starts = [at for at, step in enumerate(steps) if step.role == "assistant"] or [0]
     earlier = next(
         shrunk
