@@ -1,7 +1,10 @@
 """Plain text, source code, and any text file that no other module reads."""
 
+import re
+
 from ingest.document import Document, Kind, Place, Section
 from ingest.readers.source import Source
+from ingest.text.decoding import COLOUR_CODE, decode
 
 _CODE_EXTENSIONS = (
     "py pyi js mjs cjs jsx ts tsx vue svelte java kt kts scala groovy gradle c h cc cpp cxx hpp cs "
@@ -14,7 +17,7 @@ CODE_NAMES = frozenset({"makefile", "dockerfile", "justfile", "gemfile", "jenkin
 
 
 def read(source: Source) -> Document:
-    text = source.text()
+    text = decode(re.sub(COLOUR_CODE.encode(), b"", source.data()))  # Logs are full of them.
     is_code = (
         source.extension in CODE_EXTENSIONS
         or source.name.lower() in CODE_NAMES

@@ -2,15 +2,13 @@
 
 import re
 import unicodedata
-from contextlib import suppress
 
 from ingest.errors import BINARY, Skipped
 
-# In a few words several encodings fit about as well, and this one is by far the commonest.
-_HEAD_START = {"Windows-1252": 0.005}
+_MAILERS_DEFAULTS = ("ascii", "utf-8", "iso8859-1")
 
 _UNFIT = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u2028\u2029\ud800-\udfff\ufb00-\ufb06\ufeff]")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+COLOUR_CODE = r"\x1b\[[0-9;]*[mK]"
 _FIT_ASCII = bytes([9, 10, *range(32, 127)])
 _REPLACEMENTS = {
     **dict.fromkeys("\0\xad\ufeff", ""),
@@ -18,27 +16,29 @@ _REPLACEMENTS = {
 }
 
 
-def decode(data: bytes, *, or_else: str | None = None) -> str:
-    """The text, with "\\n" for line ends. What is not text is skipped, or decoded as `or_else`."""
-    encoding = _encoding(data) or or_else
+def decode(data: bytes, *, declared: str | None = None, or_else: str | None = None) -> str:
+    """The text, with "\\n" for line ends. What is not text is skipped."""
+    encoding = encoding_of(data, declared) or or_else
     if encoding is None:
         raise Skipped(BINARY)
     return unify_line_ends(data.decode(encoding, "replace").removeprefix("\ufeff"))
 
 
-def _encoding(data: bytes) -> str | None:
-    # chardet takes 0.2 ms to say the same, which is ten times the rest of reading a small file.
-    if b"\0" not in data and b"\x1b$" not in data:
-        with suppress(UnicodeDecodeError):
-            data.decode()
-            return "utf-8"
+def encoding_of(data: bytes, declared: str | None = None) -> str | None:
+    """None for what is not text. A mail's charset is only a candidate, since many are wrong."""
+    from chardet import EncodingEra, detect
+    from chardet.registry import lookup_encoding
 
-    from chardet import EncodingEra, detect_all
-
-    era = EncodingEra.ALL & ~EncodingEra.MAINFRAME
-    guesses = detect_all(data, True, encoding_era=era, max_bytes=len(data), prefer_superset=True)
-    best = max(guesses, key=lambda g: g["confidence"] + _HEAD_START.get(str(g["encoding"]), 0))
-    return best["encoding"]
+    named = declared and lookup_encoding(declared)
+    legacy = "cp1252" if not named or named in _MAILERS_DEFAULTS else named
+    return detect(
+        data,
+        encoding_era=EncodingEra.ALL if named else EncodingEra.MODERN_WEB,
+        include_encodings=[legacy, "utf-8"] if named else None,
+        no_match_encoding=legacy,
+        max_bytes=len(data) or 1,
+        prefer_superset=True,
+    )["encoding"]
 
 
 def unify_line_ends(text: str) -> str:
@@ -49,5 +49,5 @@ def clean(text: str) -> str:
     """Without control characters, lone surrogates, soft hyphens and ligatures; lines stay put."""
     if text.isascii() and not text.encode().translate(None, _FIT_ASCII):
         return text
-    text = unicodedata.normalize("NFC", _COLOUR.sub("", text))  # One spelling for each accent.
+    text = unicodedata.normalize("NFC", re.sub(COLOUR_CODE, "", text))  # One spelling an accent.
     return _UNFIT.sub(lambda match: _REPLACEMENTS.get(match[0], " "), text)

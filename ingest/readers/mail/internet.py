@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from email import message_from_bytes, policy
 from email.message import Message
 from mimetypes import guess_extension
@@ -12,7 +11,7 @@ from ingest.document import Document, Place, Section
 from ingest.readers import html
 from ingest.readers.layout.members import Member, as_attachments, ocr_member, with_members
 from ingest.readers.source import Source
-from ingest.text.decoding import decode, unify_line_ends
+from ingest.text.decoding import decode
 
 HEADERS = ("Subject", "From", "To", "Cc", "Date")
 MAX_LOGO_BYTES = 40_000
@@ -61,7 +60,7 @@ def _header(message: Message, name: str) -> str:
 
 
 def _decoded_words(value: str) -> str:
-    value = " ".join(decode(value.encode(errors="surrogateescape"), or_else="utf-8").split())
+    value = " ".join(decode(value.encode(errors="surrogateescape")).split())
     return str(policy.default.header_factory("subject", value)) if "=?" in value else value
 
 
@@ -90,17 +89,12 @@ def _is_body(part: Message) -> bool:
 
 
 def _body(part: Message) -> list[Section]:
-    data = _content(part)
-    text = None
-    if charset := part.get_content_charset():
-        with suppress(LookupError, ValueError):  # Mailers declare what they do not send.
-            text = data.decode("cp1252" if charset == "iso-8859-1" else charset)
-    text = decode(data, or_else="utf-8") if text is None else text
+    text = decode(_content(part), declared=part.get_content_charset())
     if part.get_content_subtype() == "html":
         return html.parse(text).sections
     if str(part.get_param("format")).lower() == "flowed":
-        text = re.sub(r"(?<!^--) \r?\n(?![>\r\n])", " ", text, flags=re.MULTILINE)
-    return [Section(unify_line_ends(text).strip() + "\n")]
+        text = re.sub(r"(?<!^--) \n(?![>\n])", " ", text, flags=re.MULTILINE)
+    return [Section(text.strip() + "\n")]
 
 
 def _content(part: Message) -> bytes:

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from email import policy
 from email.headerregistry import HeaderRegistry, UnstructuredHeader
@@ -38,7 +39,7 @@ def run_ocr(source: Source, place: Place) -> str:
 
 def _as_internet_message(source: Source) -> Source:
     with source.open() as file, OleFileIO(file) as compound:
-        return Source(source.name, _Storage(compound, "").message().as_bytes(), depth=source.depth)
+        return replace(source, content=_Storage(compound, "").message().as_bytes())
 
 
 class _Storage:
@@ -98,7 +99,7 @@ class _Storage:
         if wide := self._stream(f"__substg1.0_{key}001F"):
             return wide.decode("utf-16-le", "replace").rstrip("\0")
         narrow = self._stream(f"__substg1.0_{key}001E") or self._bytes(key)
-        return decode(narrow.rstrip(b"\0"), or_else="cp1252")
+        return decode(narrow.rstrip(b"\0"))
 
     def _sent(self) -> str:
         properties = self._stream("__properties_version1.0")

@@ -30,6 +30,22 @@ def test_a_message_with_its_headers_and_attachments():
     assert section_with("earlier offer", path).place.part == "attachment unnamed.eml"
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding", "declared"),
+    [
+        ("Teşekkürler", "iso-8859-9", "iso-8859-9"),
+        ("Fee €9", "iso-8859-15", "iso-8859-15"),
+        ("The café’s fee", "cp1252", "iso-8859-1"),
+        ("The café’s fee", "utf-8", "iso-8859-1"),
+        ("The café’s fee", "cp1252", "utf-8"),
+        ("Fee: £900", "cp1252", "unknown-8bit"),
+    ],
+)
+def test_a_body_is_decoded_whether_its_charset_is_right_or_not(text, encoding, declared):
+    saved = f"Content-Type: text/plain; charset={declared}\n\n{text}\n".encode(encoding)
+    assert text_of(save("a.eml", saved)) == f"{text}\n"
+
+
 def test_of_two_alternatives_one_is_read_and_not_a_mere_stub():
     def both(plain):
         mail = message(plain)

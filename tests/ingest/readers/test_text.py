@@ -35,6 +35,11 @@ def test_accents_have_one_spelling_and_control_codes_go():
     assert text_of(save("a.log", saved)) == "Fähre fine\n"
 
 
+def test_a_few_words_in_a_legacy_encoding_and_a_log_full_of_colours():
+    assert text_of(save("a.txt", "Fee: £900".encode("cp1252"))) == "Fee: £900\n"
+    assert text_of(save("a.log", "\x1b[31mFull\x1b[0m\n" * 9)) == "Full\n" * 9
+
+
 MARKUP = {
     "md": "# Guide\n\nIntro.\n\n## Fees\n\n```\n# no heading\n```\n\n"
     "| Boat | Fee |\n|--|--|\n| Kayak | 4 |\n",

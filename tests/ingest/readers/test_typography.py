@@ -1,5 +1,6 @@
 import pytest
 
+from ingest.readers.layout.symbols import symbol_text
 from ingest.readers.layout.typography import Run, join_runs, lowered, raised
 from ingest.text.numbers import plain_forms, read_number
 
@@ -38,3 +39,17 @@ def test_plain_forms_join_no_figures(text, words):
 def test_small_figures_are_no_digits_of_a_number(text, value):
     number = read_number(text)
     assert (number and number.point) == value
+
+
+@pytest.mark.parametrize(
+    ("font", "text", "shown"),
+    [
+        ("Symbol", "5 m\uf0a3\uf02d", "5 μ≤−"),
+        ("ABCDEF+SymbolMT", "W", "Ω"),
+        ("Wingdings", "\uf0a8\uf0fe\uf0a7", "☐☑•"),
+        ("'Wingdings 2'", "P", "✓"),
+        ("Segoe UI Symbol", "m", "m"),
+    ],
+)
+def test_symbol_fonts(font, text, shown):
+    assert symbol_text(text, font) == shown
