@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Literal, Protocol
 
 from assistant.errors import ToolError
+from assistant.settings.config_files import config_path
 from ingest import IbidError
 
 LARGEST_FILE = 50 * 2**20
@@ -74,6 +75,8 @@ class DiskStore:
         real = self._root / path
         if not real.is_file():
             raise ToolError(f"{path} is not an ordinary file.")
+        if config_path().exists() and real.samefile(config_path()):
+            raise ToolError(f"{path} holds ibid's own settings, and is not read.")
         if real.stat().st_size > LARGEST_FILE:
             raise ToolError(f"{path} is larger than {LARGEST_FILE // 2**20} MB.")
         return real.read_bytes()

@@ -11,16 +11,19 @@ from assistant.tools.consent import Change, Risk, unified_diff
 from assistant.tools.excerpts import parse_ranges
 from assistant.tools.file_stores import DiskStore, FileStore, Kind, MemoryStore
 from assistant.tools.line_search import LineSearch
+from assistant.tools.rewriting import warning_of_loss, with_secrets_restored
 from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
 from ingest import CREDENTIALS, Skipped, why_not_file
+from ingest.text.decoding import decode
+from ingest.text.secrets import blank_secrets, skip_if_only_a_secret
 
 MOST_ENTRIES = 5_000
 MOST_MATCHES = 500
 
-_HIDDEN_SECRET = re.compile(
+_KEPT_SECRET = re.compile(
     r"(?:^|/)\.(?:env(?!\.(?:example|sample|template)$)(?:rc|\.[^/]*)?|netrc|npmrc|pypirc|pgpass"
-    r"|git-credentials|(?:ssh|aws|gnupg|kube|docker)/.*)$",
+    r"|git-credentials|(?:ssh|aws|gnupg|kube|docker|secrets)/.*)$|(?:^|/)secrets/[^/.]*(?:\.txt)?$",
     re.IGNORECASE,
 )
 _SUFFIXES = {"folder": "/", "link": " (link)", "file": ""}
@@ -61,13 +64,17 @@ class Workspace(ToolSet):
             raise ToolError(f"{path} cannot be made: a part of its path is a file.")
         if self._store.kind(target) is None:
             return Change(Risk.WRITE, f"Create {target}", unified_diff(str(target), None, content))
-        diff = unified_diff(str(target), self._former(self._existing(path, "file")), content)
-        return Change(Risk.DESTROY, f"Overwrite {target}", diff)
+        former = self._former(self._existing(path, "file"))
+        loss = warning_of_loss(former, with_secrets_restored(content, former))
+        diff = unified_diff(str(target), blank_secrets(former), content)
+        return Change(Risk.DESTROY, f"Overwrite {target}{loss}", diff)
 
     @tool(risk=Risk.WRITE, preview=_writing)
     def write_file(self, path: str, content: str) -> str:
         """Create a text file in the workspace, or replace all of one. The user is asked first."""
         target = self._store.locate(path)
+        if self._store.kind(target) == "file":
+            content = with_secrets_restored(content, self._former(target))
         self._store.write(target, content.encode())
         return f"Wrote {target}."
 
@@ -75,8 +82,9 @@ class Workspace(ToolSet):
         target = self._store.locate(path, follow=False)
         if self._store.kind(target) == "link":
             return Change(Risk.DESTROY, f"Delete the link {target}")
-        diff = unified_diff(str(target), self._former(self._existing(path, "file")), None)
-        return Change(Risk.DESTROY, f"Delete {target}", diff)
+        former = self._former(self._existing(path, "file"))
+        diff = unified_diff(str(target), blank_secrets(former), None)
+        return Change(Risk.DESTROY, f"Delete {target}{warning_of_loss(former, '')}", diff)
 
     @tool(risk=Risk.DESTROY, preview=_deleting)
     def delete_file(self, path: str) -> str:
@@ -146,7 +154,7 @@ class Workspace(ToolSet):
         return located
 
     def _text(self, path: str) -> str:
-        return _decoded(self._existing(path, "file"), self._store)
+        return blank_secrets(_decoded(self._existing(path, "file"), self._store))
 
     def _former(self, path: PurePosixPath) -> str:
         try:
@@ -156,13 +164,12 @@ class Workspace(ToolSet):
 
 
 def _decoded(path: PurePosixPath, store: FileStore) -> str:
-    """Reading needs no consent and what is read goes to the model, so secrets are not read."""
-    from ingest.text.decoding import decode
-    from ingest.text.secrets import blank_secrets
-
+    """Reading needs no consent and what is read goes to the model, so credentials are not read."""
     try:
-        if why_not_file(path.name) == CREDENTIALS or _HIDDEN_SECRET.search(str(path)):
+        if why_not_file(path.name) == CREDENTIALS or _KEPT_SECRET.search(str(path)):
             raise Skipped(CREDENTIALS)
-        return blank_secrets(decode(store.read(path)))
+        text = decode(store.read(path))
+        skip_if_only_a_secret(path.name, text)
+        return text
     except Skipped as reason:
         raise ToolError(f"{path} is {reason}, and is not read.") from None

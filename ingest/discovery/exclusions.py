@@ -7,6 +7,7 @@ from ingest.errors import ARCHIVE, BINARY, CREDENTIALS
 
 HIDDEN = "hidden"
 DEPENDENCIES = "a folder of dependencies or caches"
+SECRETS_FOLDER = "a folder of secrets"
 
 _DEPENDENCY_FOLDERS = frozenset(
     [
@@ -44,7 +45,7 @@ _BY_NAME = re.compile(
     r"|(?P<secret>id_(?:rsa|dsa|ecdsa|ed25519)(?:[_.-].*)?|_netrc|kubeconfig|htpasswd"
     r"|(?:credentials|secrets?|passwords?)(?:\.(?:json|ya?ml|toml|ini|cfg|conf|xml|csv|txt))?"
     r"|(?:client_secret.*|service[_-]?account.*|token)\.json|.*_(?:accesskeys|credentials)\.csv"
-    r"|.*\.tfstate\.backup)"
+    r"|.*\.(?:tfstate\.backup|tfvars\.json)|env\.(?:prod|production|staging|dev|development|local))"
 )
 _REASONS = {
     "lock": "an Office lock file",
@@ -68,6 +69,8 @@ def why_not_folder(name: str, beside: Container[str] = ()) -> str | None:
     name = name.lower()
     if name in _SYSTEM_FOLDERS:
         return "a system folder"
+    if name == "secrets":  # Its files hold one bare value each, which nothing else gives away.
+        return SECRETS_FOLDER
     if name in _DEPENDENCY_FOLDERS or any(file in beside for file in _MANIFESTS.get(name, ())):
         return DEPENDENCIES
     return None

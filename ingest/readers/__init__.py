@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -13,7 +14,7 @@ from ingest.limits import MAX_NESTING, check_file_size
 from ingest.readers.formats import reader_of
 from ingest.readers.source import Source
 from ingest.text.decoding import clean
-from ingest.text.secrets import blank_secrets
+from ingest.text.secrets import blank_secrets, skip_if_only_a_secret
 
 __all__ = ["read", "run_ocr"]
 
@@ -41,14 +42,16 @@ def read_source(source: Source) -> Document:
         raise Unreadable(f"nested more than {MAX_NESTING} files deep")
     with _blaming_the_file():
         document: Document = _module(source).read(source)
+    if len(document.sections) == document.parts == 1 and not document.scans:
+        skip_if_only_a_secret(source.name, document.sections[0].text)
     sections = map(_fit_to_store, document.sections)
     document.sections = [section for section in sections if section.text.strip()]
-    document.title = " ".join(clean(document.title).split())
+    document.title = _one_line(document.title)
     return document
 
 
 def ocr_source(source: Source, place: Place) -> str:
-    return clean(_module(source).run_ocr(source, place))
+    return blank_secrets(clean(_module(source).run_ocr(source, place)))
 
 
 def _module(source: Source) -> ModuleType:
@@ -61,10 +64,18 @@ def _fit_to_store(section: Section) -> Section:
     text = blank_secrets(clean(section.text))
     place = section.place
     if place.headings or place.sheet:
-        headings = tuple(" ".join(clean(heading).split()) for heading in place.headings)
-        place = replace(place, headings=headings, sheet=place.sheet and clean(place.sheet))
-    header = section.header and blank_secrets(clean(section.header))
-    return Section(text, place, section.kind, header)
+        headings = tuple(map(_one_line, place.headings))
+        place = replace(
+            place, headings=headings, sheet=place.sheet and blank_secrets(clean(place.sheet))
+        )
+    header_lines = text.split("\n", section.header.count("\n"))[:-1]
+    header = "".join(line + "\n" for line in header_lines)
+    return replace(section, text=text, place=place, header=header)
+
+
+@lru_cache(maxsize=64)  # A heading comes again with each section under it.
+def _one_line(text: str) -> str:
+    return blank_secrets(" ".join(clean(text).split()))
 
 
 @contextmanager
@@ -79,5 +90,5 @@ def _blaming_the_file() -> Iterator[None]:
     except Exception as error:
         if isinstance(error, OSError) and error.strerror:
             raise Unreadable(error.strerror.lower()) from None
-        detail = " ".join(clean(str(error)).split())[:200] or type(error).__name__
+        detail = _one_line(str(error))[:200] or type(error).__name__
         raise Unreadable(f"damaged: {detail}") from error

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from assistant.tools import Risk, line_search
 from assistant.tools.workspace import Workspace
 from ingest.errors import IbidError
+from ingest.text.secrets import BLANKED
 from tests.support.tools import User, run
 
 FILES = {"plan.md": "one\ntwo\nthree\n", "src/app/main.py": "print(1)\n"}
@@ -169,3 +170,40 @@ def test_a_pattern_that_never_ends_is_stopped(monkeypatch):
 def test_the_workspace_must_be_a_folder(tmp_path):
     with pytest.raises(IbidError, match="not a folder"):
         Workspace(tmp_path / "missing")
+
+
+SETTINGS = "a:\n  password: hunter2\nb:\n  password: tulip77\nport: 1\n"
+
+
+def test_a_rewritten_file_keeps_the_secrets_that_the_model_never_saw(root):
+    (root / "app.yaml").write_text(SETTINGS)
+    files, user = Workspace(root), User()
+    seen = run(files, "read_file", path="app.yaml").text
+    assert seen.count(BLANKED) == 2 and "hunter2" not in seen
+    assert "hunter2" not in run(files, "search_in_file", path="app.yaml", pattern="pass").text
+    run(files, "write_file", user, path="app.yaml", content="# New\n" + seen.replace("1", "2"))
+    assert (root / "app.yaml").read_text() == "# New\n" + SETTINGS.replace("port: 1", "port: 2")
+    assert user.asked[0].summary == "Overwrite app.yaml"
+
+
+@pytest.mark.parametrize(
+    "content", ["a:\n  pw: §\nb:\n  password: §\n", "b:\n  password: §\n", "note: §\n"]
+)
+def test_a_placeholder_never_replaces_a_secret(root, content):
+    (root / "app.yaml").write_text(SETTINGS)
+    content = content.replace("§", BLANKED)
+    result = run(Workspace(root), "write_file", User(), path="app.yaml", content=content)
+    assert "would be lost" in result.text
+    assert (root / "app.yaml").read_text() == SETTINGS
+
+
+def test_the_user_is_told_when_secrets_would_go():
+    user = User()
+    for name, arguments in {"write_file": {"content": "port: 2\n"}, "delete_file": {}}.items():
+        run(Workspace.in_memory({"app.yaml": SETTINGS}), name, user, path="app.yaml", **arguments)
+    assert ["lose secrets" in request.summary for request in user.asked] == [True, True]
+
+
+def test_ibids_own_settings_are_not_read(root, monkeypatch):
+    monkeypatch.setenv("IBID_CONFIG", str(root / "plan.md"))
+    assert "own settings" in run(Workspace(root), "read_file", path="plan.md").text
