@@ -23,6 +23,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from assistant.errors import ToolError
 from assistant.tools.tool import TIME_LIMIT
+from ingest.system.network import http_client
 
 CLOSING_SECONDS = 10
 _LAST_WORDS = 300
@@ -48,7 +49,7 @@ class ServerSettings(BaseModel):
     start_timeout: float = Field(default=20, gt=0)
 
     @model_validator(mode="after")
-    def _has_one_address(self) -> Self:
+    def _has_command_or_url(self) -> Self:
         if bool(self.command) == bool(self.url):
             raise ValueError("give either command or url")
         return self
@@ -118,7 +119,8 @@ class Connection:
         settings = self._settings
         async with AsyncExitStack() as stack:
             if settings.url:
-                http = httpx2.AsyncClient(headers=settings.headers, timeout=settings.timeout)
+                options = {"headers": settings.headers, "timeout": settings.timeout}
+                http = http_client(httpx2.AsyncClient, settings.url, **options)
                 await stack.enter_async_context(http)
                 transport = streamable_http_client(settings.url, http_client=http)
             else:

@@ -8,33 +8,37 @@ from typing import Any
 
 from assistant.events import Text
 from assistant.messages import Message, Usage
-from assistant.providers.base import Reply, Request
-from assistant.providers.endpoint import Json
+from assistant.providers.base import Json, Reply, Request
 from assistant.providers.failures import Failure
-from assistant.providers.http import NO_KEY, RemoteProvider
+from assistant.providers.http import RemoteProvider
 from assistant.providers.portable import received_call
+from ingest.system.endpoints import NO_KEY
 
 
 class AnthropicProvider(RemoteProvider):
     sdk_name = "anthropic"
     path = "/v1/messages"
     optional = ("cache_control",)
+    limit_names = ("max_tokens",)
 
-    def connect(self, sdk: ModuleType, **options: Any) -> Any:
+    def connect(self, sdk: ModuleType) -> Any:
+        options = self.endpoint.client_options(sdk, sdk.DefaultAsyncHttpxClient)
         is_token = self.endpoint.key_variable == "ANTHROPIC_AUTH_TOKEN"
         options["auth_token" if is_token else "api_key"] = self.endpoint.key or NO_KEY
         options["base_url"] = options["base_url"].removesuffix("/v1")
         return sdk.AsyncAnthropic(open_telemetry=False, **options)
 
     def encode(self, request: Request) -> Json:
+        marks = self.cache.marks(request)
         by_speaker = groupby(request.messages, lambda message: message.role == "assistant")
         body: Json = {
-            "system": request.system,
+            "system": marks.system,
             "messages": [
                 {"role": "assistant" if is_assistant else "user", "content": [*_blocks(messages)]}
                 for is_assistant, messages in by_speaker
             ],
-            "max_tokens": request.max_tokens,
+            **self.limit(request),
+            **marks.parameters,
         }
         if request.tools:
             body["tools"] = [
@@ -45,7 +49,6 @@ class AnthropicProvider(RemoteProvider):
                 }
                 for tool in request.tools
             ]
-            body["cache_control"] = {"type": "ephemeral"}  # Tool rounds repeat the whole prefix.
             if request.must_answer:
                 body["tool_choice"] = {"type": "none"}
         return body

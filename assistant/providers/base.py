@@ -9,12 +9,14 @@ from assistant.events import Notice, Text
 from assistant.messages import Message, Usage
 from ingest import Passage
 
+Json = dict[str, Any]
+
 
 @dataclass(frozen=True, slots=True)
 class ToolSpec:
     name: str
     description: str
-    parameters: dict[str, Any]
+    parameters: Json
     """A JSON Schema."""
 
 
@@ -26,6 +28,8 @@ class Request:
     tools: Sequence[ToolSpec] = ()
     must_answer: bool = False
     """The tools are still described, but none may be called."""
+    shared: int = 0
+    """How many characters at the start of `system` are the same in every turn."""
     stream: bool = True
     question: str = ""
     passages: Mapping[int, Passage] = field(default_factory=dict)

@@ -1,6 +1,5 @@
-"""Chat Completions, as OpenRouter, Ollama and other compatible servers speak it."""
+"""Chat Completions, as OpenRouter and other compatible servers speak it."""
 
-import os
 from collections.abc import AsyncGenerator, AsyncIterator
 from dataclasses import asdict
 from types import ModuleType
@@ -8,33 +7,34 @@ from typing import Any
 
 from assistant.events import Text
 from assistant.messages import Message, Usage
-from assistant.providers.base import Reply, Request
+from assistant.providers.base import Json, Reply, Request
 from assistant.providers.chat_deltas import CallCollector, ThinkFilter, add_reasoning
-from assistant.providers.endpoint import Json
 from assistant.providers.failures import Failure
-from assistant.providers.http import NO_KEY, RemoteProvider
+from assistant.providers.http import RemoteProvider
 
 
 class ChatProvider(RemoteProvider):
     sdk_name = "openai"
     path = "/chat/completions"
-    optional = ("stream_options", "max_tokens", "tool_choice")
+    optional = ("stream_options", "tool_choice", "cache_control")
+    limit_names = ("max_tokens", "max_completion_tokens")
+    _wants_reasoning = False
 
-    def connect(self, sdk: ModuleType, **options: Any) -> Any:
-        # The SDK adds headers from the environment that are meant for OpenAI alone.
-        custom = os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()
-        names = ["OpenAI-Organization", "OpenAI-Project", *(line.split(":")[0] for line in custom)]
-        key = self.endpoint.key or NO_KEY
-        headers = {name.strip(): sdk.omit for name in names if name.lower() != "authorization"}
-        headers["Authorization"] = f"Bearer {key}"
-        return sdk.AsyncOpenAI(api_key=key, default_headers=headers, **options)
+    def connect(self, sdk: ModuleType) -> Any:
+        return sdk.AsyncOpenAI(**self.endpoint.openai_options(sdk, sdk.DefaultAsyncHttpxClient))
 
     def encode(self, request: Request) -> Json:
-        system = {"role": "system", "content": request.system}
-        body: Json = {
-            "messages": [system, *map(_message, request.messages)],
-            "max_tokens": request.max_tokens,
-        }
+        messages = [*map(_message, request.messages)]
+        if self._wants_reasoning and any(message.tool_calls for message in request.messages):
+            for message in messages:  # That of earlier turns is gone, and a blank serves for it.
+                if message["role"] == "assistant":
+                    message.setdefault("reasoning_content", " ")
+        system: Json = {"role": "system", "content": request.system}
+        body: Json = {"messages": [system, *messages], **self.limit(request)}
+        if self.endpoint.provider == "openrouter" and "anthropic/" in self.endpoint.model:
+            marks = self.cache.marks(request)
+            system["content"] = marks.system
+            body |= marks.parameters
         if request.stream:
             body["stream_options"] = {"include_usage": True}
         if request.tools:
@@ -68,9 +68,17 @@ class ChatProvider(RemoteProvider):
             raise Failure(refusal, kind="refusal")
         if not finish:
             raise Failure(kind="cut")
+        self._wants_reasoning |= "reasoning_content" in reasoning
         native = {"reasoning": reasoning, "extras": calls.extras()}
         message = Message("assistant", "".join(pieces), calls.finished(), native=native)
         yield Reply(message, self._usage(usage), cut_short=finish == "length")
+
+    def adapt(self, failure: Failure, body: Json) -> bool:
+        """Once tools have been used, DeepSeek and Kimi refuse a message without its reasoning."""
+        if failure.status == 400 and "reasoning_content" in failure.text:
+            had_it, self._wants_reasoning = self._wants_reasoning, True
+            return not had_it
+        return super().adapt(failure, body)
 
     def carried_over(self, message: Message) -> Message:
         """Gemini and DeepSeek demand their thinking back. Claude's is tied to the old prompt."""

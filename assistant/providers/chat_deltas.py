@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 
 from assistant.messages import ToolCall
-from assistant.providers.endpoint import Json
+from assistant.providers.base import Json
 from assistant.providers.portable import received_call
 
 

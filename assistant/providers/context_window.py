@@ -1,46 +1,71 @@
-"""Ollama, on any protocol, drops the start of a prompt that is too long and reports no error."""
+"""Learning how much a server's model reads, and noticing when it has read less than it was sent.
 
-from __future__ import annotations
+On the protocols of others, Ollama drops the start of a long prompt and reports no error.
+"""
 
-import json
-from typing import TYPE_CHECKING
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
 
-from assistant.util.tokens import estimate
-
-if TYPE_CHECKING:
-    from assistant.providers.endpoint import Endpoint, Json
+from assistant.providers.base import Request
+from ingest.system.endpoints import Endpoint
+from ingest.system.network import http_client
 
 ASKING_SECONDS = 2
 SMALLEST_WINDOW = 2048
+MOST_KEPT = 16
+"""The most tokens by which a cut prompt is longer than half a window."""
+
+# Tokenizers begin a new token at each of these, and most need more.
+_PIECE = re.compile(r"[\u2e80-\ud7ff]{1,3}|[^\w\s]?[^\W\d\u2e80-\ud7ff]+|\d{1,3}|[^\w\s]+")
 
 
-async def ask_ollama(endpoint: Endpoint, otherwise: int | None = None) -> int | None:
-    """The model's window; `otherwise` if the server does not say; None if it does not answer."""
+@asynccontextmanager
+async def asking(endpoint: Endpoint) -> AsyncIterator[Any]:
+    """A client for Ollama's own API. The block ends early if the server turns out to be another."""
     import httpx2
 
-    names = (endpoint.model.lower(), f"{endpoint.model.lower()}:latest")
     headers = {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
     root = endpoint.url.removesuffix("/v1")
-    uses_tls = not root.startswith("http://")  # Certificates take a while to load.
-    async with httpx2.AsyncClient(
-        base_url=root, headers=headers, timeout=ASKING_SECONDS, verify=uses_tls
-    ) as http:
-        try:
-            for is_loaded in (False, True):
-                for each in (await http.get("/api/ps")).json()["models"]:
-                    if each["name"].lower() in names:
-                        return int(each["context_length"])
-                if not is_loaded:  # Only a loaded model has a window, and we would load it anyway.
-                    load = {"model": endpoint.model}
-                    await http.post("/api/generate", json=load, timeout=endpoint.timeout)
-        except httpx2.ConnectError:
-            return None
-        except (httpx2.HTTPError, ValueError, LookupError, TypeError):
-            pass  # It is another server, or a proxy that passes on nothing but chat.
-    return otherwise
+    options = {"headers": headers, "params": endpoint.query, "timeout": ASKING_SECONDS}
+    async with http_client(httpx2.AsyncClient, root, base_url=root, **options) as http:
+        with suppress(httpx2.HTTPError, ValueError, LookupError, TypeError, AttributeError):
+            yield http
 
 
-def was_truncated(body: Json, tokens_read: int) -> bool:
-    """A server that cuts a prompt reports just its window, and that is a power of two."""
-    is_window = tokens_read >= SMALLEST_WINDOW and tokens_read.bit_count() == 1
-    return is_window and estimate(json.dumps(body, ensure_ascii=False)) > tokens_read
+async def loaded_window(endpoint: Endpoint) -> int | None:
+    """The window that Ollama gives the model unasked, if the server is an Ollama."""
+    names = (endpoint.model.lower(), f"{endpoint.model.lower()}:latest")
+    async with asking(endpoint) as http:
+        for is_loaded in (False, True):
+            for each in (await http.get("/api/ps")).json()["models"]:
+                if each["name"].lower() in names:
+                    return int(each["context_length"])
+            if not is_loaded:  # Only a loaded model has a window.
+                load = {"model": endpoint.model}
+                await http.post("/api/generate", json=load, timeout=endpoint.timeout)
+    return None
+
+
+def window_that_cut(request: Request, tokens_read: int, known: int | None) -> int | None:
+    """The window to which a server cut this request, or None if it read the whole.
+
+    Ollama cuts a prompt to its window or, in later versions, to just over half. Some servers
+    leave cached tokens out of their count, so a low count of another shape proves nothing.
+    """
+    spare = min(tokens_read % 512, tokens_read % 500)
+    if known and tokens_read >= known:
+        return known
+    if known and 0 <= tokens_read - known // 2 <= MOST_KEPT:
+        window = known
+    elif tokens_read % 1024 == 0:
+        window = tokens_read
+    elif 0 < spare <= MOST_KEPT:
+        window = 2 * (tokens_read - spare)
+    else:
+        return None
+    texts = [request.system, *(message.content for message in request.messages)]
+    texts += [f"{tool.description} {tool.parameters}" for tool in request.tools]
+    fewest_tokens = sum(_PIECE.subn("", text)[1] for text in texts)
+    return window if window >= SMALLEST_WINDOW and fewest_tokens > tokens_read else None

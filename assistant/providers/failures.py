@@ -1,15 +1,11 @@
 """One plain sentence for each way in which a server can fail."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from assistant.errors import ContextOverflow, ProviderError, ToolsRefused
-from assistant.settings import without_secrets
-
-if TYPE_CHECKING:
-    from assistant.providers.endpoint import Endpoint
+from ingest.system.endpoints import Endpoint
+from ingest.system.network import without_secrets
 
 LONGEST_DETAIL = 300
 
@@ -30,6 +26,8 @@ _NO_TOOLS = re.compile(
 _NO_MODEL = re.compile(
     r"model_not_found|not a valid model|(invalid|unknown) model|model.{0,80}not (found|exist)", re.I
 )
+_OVER_RATE = re.compile(r"request too large for(?:.*?\blimit:? (\d+))?", re.I)
+_PASSING = re.compile(r"overloaded|\b(api|server)_error", re.I)
 _KEY = re.compile(r"\bsk-[\w*.-]+")
 
 
@@ -37,15 +35,20 @@ class Failure(Exception):
     """What a server reported, or what happened to the connection. It may quote the key."""
 
     def __init__(self, report: Any = "", status: int | None = None, *, kind: str = "") -> None:
+        if isinstance(report, list) and report:  # Gemini wraps its errors in a list.
+            report = report[0]
         while isinstance(report, dict) and report.get("error"):
             report = report["error"]
         fields = report if isinstance(report, dict) else {"message": report}
         code = fields.get("code")
         self.kind = kind
-        self.status = code if status in (None, 200) and isinstance(code, int) else status
+        self.status = code if status is None and isinstance(code, int) else status
         self.message = str(fields.get("message") or fields.get("detail") or "")
         self.text = str(report)
         """All of the report, codes included."""
+        is_busy = (self.status or 0) >= 500 or bool(_PASSING.search(self.text))
+        self.is_passing = is_busy and status is None and not kind
+        """A busy server said so within its stream, where the SDKs do not try again."""
 
 
 def explain(failure: Failure, endpoint: Endpoint) -> ProviderError:
@@ -58,7 +61,8 @@ def explain(failure: Failure, endpoint: Endpoint) -> ProviderError:
         "timeout": f"{model} timed out: {url} was silent for {endpoint.timeout:g} seconds.",
         "cut": f"The stream from {model} was cut off before the answer ended. Ask again.",
         "refusal": f"{model} refused to answer.{detail}",
-        "unreadable": f"{url} sent something that is not a model's reply. Check the URL.",
+        "unreadable": f"{url} sent something that is not a model's reply. Check the URL. "
+        "IBID_DEBUG=1 shows what could not be read.",
     }.get(failure.kind):
         return ProviderError(sentence)
 
@@ -67,6 +71,9 @@ def explain(failure: Failure, endpoint: Endpoint) -> ProviderError:
         return ProviderError(f"{url} {fault} {endpoint.key_variable}.")
     if status == 402 or _NO_CREDIT.search(text):
         return ProviderError(f"The {endpoint.provider} account is out of credit or quota.{detail}")
+    if limit := _OVER_RATE.search(text):  # No wait would help.
+        sentence = f"The request is larger than the rate limit of {model} allows.{detail}"
+        return ContextOverflow(sentence, int(limit[1]) if limit[1] else None)
     if status == 429 or "rate_limit" in text:
         return ProviderError(f"{model} is at its rate limit. Wait a little and ask again.{detail}")
     if status == 413 or _OVERFLOW.search(text):
@@ -78,7 +85,7 @@ def explain(failure: Failure, endpoint: Endpoint) -> ProviderError:
     if status == 404 or _NO_MODEL.search(text):
         pull = f"Get it with `ollama pull {endpoint.model}`."
         advice = pull if endpoint.provider == "ollama" else "Check its name and the URL."
-        return ProviderError(f"The model {endpoint.model} was not found at {url}. {advice}")
+        return ProviderError(f"The model {endpoint.model} was not found at {url}.{detail} {advice}")
     if status == 403:
         return ProviderError(f"The key in {endpoint.key_variable} may not use {model}.{detail}")
     if status in (503, 529) or "overloaded" in text.lower():

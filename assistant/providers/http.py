@@ -1,11 +1,13 @@
-"""What the three wire protocols share: the SDK's client, its stream and its failures."""
+"""What the wire protocols share: the SDK's client, its stream, and trying again."""
 
 import asyncio
 import json
+import re
 import threading
+import time
 from abc import abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
@@ -13,38 +15,46 @@ from typing import Any, ClassVar
 
 from assistant.errors import ContextOverflow
 from assistant.events import Notice, Text
-from assistant.providers.base import Provider, Reply, Request
-from assistant.providers.context_window import ask_ollama, was_truncated
-from assistant.providers.endpoint import Endpoint, Json
+from assistant.providers.base import Json, Provider, Reply, Request
+from assistant.providers.caching import PromptCache
+from assistant.providers.context_window import loaded_window, window_that_cut
 from assistant.providers.failures import Failure, explain
-from assistant.providers.portable import portable, well_formed
+from assistant.providers.portable import portable_request
+from assistant.settings import Settings
+from ingest.system.endpoints import Endpoint
 
-CONNECT_SECONDS = 10
-NO_KEY = "none"
-"""Sent to a server that needs no key. Given nothing, an SDK sends the one in the environment."""
+FIRST_PAUSE = 0.5
+LEAST_REPLY_LIMIT = 512
+"""A smaller number in a server's complaint is something else, such as its status."""
 
 
 class RemoteProvider(Provider):
-    """Bodies and events are plain JSON through the SDK's `post`.
+    """A model behind an HTTP API. A subclass gives its client, its bodies and its events.
 
-    Its typed resources take longer to load than a search, and servers stray from their types.
+    Both are plain JSON through the SDK's `post`: its typed resources take longer to load than a
+    search, and servers stray from their types.
     """
 
     sdk_name: ClassVar[str]
-    path: ClassVar[str]
+    path: str
     optional: ClassVar[tuple[str, ...]] = ()
     """Parameters to do without if a server refuses them."""
+    limit_names: ClassVar[tuple[str, ...]]
+    """The names of the parameter that limits a reply, in the order in which to try them."""
 
-    def __init__(self, endpoint: Endpoint) -> None:
+    def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
         self.endpoint = endpoint
         self.name = f"{endpoint.provider}/{endpoint.model}"
+        self.window: int | None = None
+        self.refused: set[str] = set()
+        self.cache = PromptCache()
+        self._longest_reply: int | None = None
         self._client: Any = None
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._refused: set[str] = set()
         self._connecting = threading.Lock()
 
     @abstractmethod
-    def connect(self, sdk: ModuleType, **options: Any) -> Any:
+    def connect(self, sdk: ModuleType) -> Any:
         """The SDK's async client."""
 
     @abstractmethod
@@ -57,39 +67,59 @@ class RemoteProvider(Provider):
     def warm_up(self) -> None:
         with self._connecting:
             if self._client is None:
-                sdk, endpoint = import_module(self.sdk_name), self.endpoint
-                connect = min(CONNECT_SECONDS, endpoint.timeout)
-                timeout = sdk.Timeout(endpoint.timeout, connect=connect)
-                self._client = self.connect(
-                    sdk, base_url=endpoint.url, timeout=timeout, max_retries=endpoint.retries
-                )
+                self._client = self.connect(import_module(self.sdk_name))
 
     async def context_window(self) -> int | None:
-        is_nearby = self.endpoint.url.startswith("http://")
-        return await ask_ollama(self.endpoint) if is_nearby else None
+        if self.endpoint.url.startswith("http://"):
+            self.window = await loaded_window(self.endpoint)
+        return self.window
 
     async def reply(self, request: Request) -> AsyncGenerator[Text | Notice | Reply, None]:
-        request = replace(
-            request, system=well_formed(request.system), messages=portable(request.messages)
-        )
-        body = self.encode(request) | {"model": self.endpoint.model, "stream": request.stream}
+        request, retries = portable_request(request), 0
         while True:
-            sent = {name: value for name, value in body.items() if name not in self._refused}
+            limit = min(request.max_tokens, self._longest_reply or request.max_tokens)
+            encoded = self.encode(replace(request, max_tokens=limit))
+            body = {name: value for name, value in encoded.items() if name not in self.refused}
+            body |= {"model": self.endpoint.model, "stream": request.stream}
+            started, has_spoken = time.time(), False
             try:
-                async with aclosing(self._post(sent)) as raw, aclosing(self.decode(raw)) as events:
+                async with aclosing(self._events(body)) as events:
                     async for event in events:
                         if isinstance(event, Reply):
-                            self._check_all_was_read(sent, event.usage.input_tokens)
+                            self._check_all_was_read(request, event.usage.input_tokens)
+                            self.cache.note(event.usage, started)
+                        has_spoken = True
                         yield event
                 return
             except Failure as failure:
                 error = explain(failure, self.endpoint)
-                named = {name for name in self.optional if name in sent and name in failure.text}
-                if not named or failure.status not in (400, 422) or type(error) is ContextOverflow:
-                    raise error from None  # The cause may quote the key.
-                self._refused |= named
-            except (ValueError, LookupError, TypeError, AttributeError):
-                raise explain(Failure(kind="unreadable"), self.endpoint) from None
+                if failure.is_passing and retries < self.endpoint.retries:
+                    if has_spoken:
+                        yield Notice(f"{self.name} failed in mid-answer. It begins again.")
+                    await asyncio.sleep(FIRST_PAUSE * 2**retries)
+                    retries += 1
+                elif isinstance(error, ContextOverflow) or not self.adapt(failure, body):
+                    raise error from failure.__cause__  # The failure itself may quote the key.
+                elif self.refused.issuperset(self.limit_names) and body.keys() & self.limit_names:
+                    yield Notice(f"{self.name} takes no limit on the length of its replies.")
+
+    def limit(self, request: Request) -> Json:
+        """The limit on the reply, under the first of its names that has not been refused."""
+        names = [name for name in self.limit_names if name not in self.refused]
+        return dict.fromkeys(names[:1], request.max_tokens)
+
+    def adapt(self, failure: Failure, body: Json) -> bool:
+        """Learn from a refusal. True if the request will now be different."""
+        if failure.status not in (400, 422):
+            return False
+        named = {n for n in (*self.optional, *self.limit_names) if n in body and n in failure.text}
+        for name in named.intersection(self.limit_names):
+            numbers = map(int, re.findall(r"\b\d{3,6}\b", failure.message.replace(",", "")))
+            if allowed := [n for n in numbers if LEAST_REPLY_LIMIT <= n < body[name]]:
+                self._longest_reply = max(allowed)
+                return True
+        self.refused |= named
+        return bool(named)
 
     async def close(self) -> None:
         client, self._client = self._client, None
@@ -97,11 +127,24 @@ class RemoteProvider(Provider):
             await client.close()
         self._loop = None
 
-    def _check_all_was_read(self, body: Json, tokens_read: int) -> None:
-        if self.endpoint.is_custom and was_truncated(body, tokens_read):
-            raise ContextOverflow(f"{self.name} reads only {tokens_read:,} tokens.", tokens_read)
+    def _check_all_was_read(self, request: Request, tokens_read: int) -> None:
+        if self.endpoint.is_custom and (size := window_that_cut(request, tokens_read, self.window)):
+            raise ContextOverflow(f"{self.name} reads only {size:,} tokens.", size)
 
-    async def _post(self, body: Json) -> AsyncGenerator[Json, None]:
+    async def _events(self, body: Json) -> AsyncGenerator[Text | Reply, None]:
+        async with (
+            self._posted(body) as stream,
+            aclosing(_json_objects(stream, body["stream"])) as objects,
+            aclosing(self.decode(objects)) as events,
+        ):
+            try:
+                async for event in events:
+                    yield event
+            except (ValueError, LookupError, TypeError, AttributeError) as error:
+                raise Failure(kind="unreadable") from error
+
+    @asynccontextmanager
+    async def _posted(self, body: Json) -> AsyncIterator[Any]:
         if self._loop not in (None, asyncio.get_running_loop()):
             self._client = None  # Its connections belong to another loop.
         self._loop = asyncio.get_running_loop()
@@ -116,19 +159,32 @@ class RemoteProvider(Provider):
                 cast_to=object,
                 stream=True,
                 stream_cls=sdk.AsyncStream[object],
-                options={"follow_redirects": False},  # A redirect could carry the key away.
             )
             async with stream:
-                content_type = stream.response.headers.get("content-type", "")
-                if "event-stream" in content_type or (body["stream"] and not content_type):
-                    async for event in stream:
-                        yield event
-                else:
-                    yield json.loads(await stream.response.aread())
+                yield stream
         except (sdk.APITimeoutError, httpx2.TimeoutException):
             raise Failure(kind="timeout") from None
         except (sdk.APIConnectionError, httpx2.HTTPError) as error:
             kind = "unreachable" if stream is None else "cut"
             raise Failure(str(error.__cause__ or ""), kind=kind) from None
         except sdk.APIError as error:
-            raise Failure(error.body or "", getattr(error, "status_code", None)) from None
+            status = getattr(error, "status_code", None)
+            raise Failure(error.body or "", status if stream is None else None) from None
+
+
+async def _json_objects(stream: Any, is_streamed: bool) -> AsyncGenerator[Json, None]:
+    content_type = stream.response.headers.get("content-type", "")
+    if "event-stream" in content_type or (is_streamed and not content_type):
+        async for event in stream:
+            yield event
+    elif "ndjson" in content_type:
+        # JSON may hold characters at which `aiter_lines` would also break.
+        rest = b""
+        async for data in stream.response.aiter_bytes():
+            *lines, rest = (rest + data).split(b"\n")
+            for line in filter(bytes.strip, lines):
+                yield json.loads(line)
+        if rest.strip():
+            yield json.loads(rest)
+    else:
+        yield json.loads(await stream.response.aread())

@@ -7,26 +7,25 @@ from typing import Any
 
 from assistant.events import Text
 from assistant.messages import Message, Usage
-from assistant.providers.base import Reply, Request
-from assistant.providers.endpoint import Json
+from assistant.providers.base import Json, Reply, Request
 from assistant.providers.failures import Failure
-from assistant.providers.http import NO_KEY, RemoteProvider
+from assistant.providers.http import RemoteProvider
 from assistant.providers.portable import received_call
 
 
 class ResponsesProvider(RemoteProvider):
     sdk_name = "openai"
     path = "/responses"
-    optional = ("max_output_tokens",)
+    limit_names = ("max_output_tokens",)
 
-    def connect(self, sdk: ModuleType, **options: Any) -> Any:
-        return sdk.AsyncOpenAI(api_key=self.endpoint.key or NO_KEY, **options)
+    def connect(self, sdk: ModuleType) -> Any:
+        return sdk.AsyncOpenAI(**self.endpoint.openai_options(sdk, sdk.DefaultAsyncHttpxClient))
 
     def encode(self, request: Request) -> Json:
         body: Json = {
             "instructions": request.system,
             "input": [item for message in request.messages for item in _items(message)],
-            "max_output_tokens": request.max_tokens,
+            **self.limit(request),
             "store": False,  # The default keeps the user's documents for a month.
         }
         if request.tools:

@@ -1,4 +1,4 @@
-"""Messages from any model, in a form that every server accepts."""
+"""Messages from any model and tools from any source, in a form that every server accepts."""
 
 import json
 import os
@@ -9,8 +9,19 @@ from itertools import count
 from typing import Any
 
 from assistant.messages import Message, ToolCall
+from assistant.providers.base import Request
+from assistant.providers.tool_schemas import plain_object
 
 NOTHING = "(Nothing.)"
+
+
+def portable_request(request: Request) -> Request:
+    return replace(
+        request,
+        system=well_formed(request.system),
+        messages=portable(request.messages),
+        tools=[replace(tool, parameters=plain_object(tool.parameters)) for tool in request.tools],
+    )
 
 
 def portable(messages: Iterable[Message]) -> list[Message]:

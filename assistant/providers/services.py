@@ -1,37 +1,16 @@
 """From a model's name to its provider."""
 
-from dataclasses import dataclass
+from pkgutil import resolve_name
 from urllib.parse import urlsplit
 
 from assistant.errors import ProviderError, SettingsError
-from assistant.providers.anthropic_messages import AnthropicProvider
 from assistant.providers.base import Provider
-from assistant.providers.chat_completions import ChatProvider
-from assistant.providers.endpoint import Endpoint
-from assistant.providers.http import RemoteProvider
-from assistant.providers.ollama import OllamaProvider
-from assistant.providers.openai_responses import ResponsesProvider
-from assistant.settings import DEFAULT_MODELS, Settings, provider_of, without_secrets
-
-OLLAMA_PORT = 11434
-
-
-@dataclass(frozen=True, slots=True)
-class Service:
-    protocol: type[RemoteProvider]
-    key_variable: str
-    url: str | None = None
-    needs_key: bool = True
-    """At its own URL. A server that the user chose may need none."""
-
-
-SERVICES = {
-    "openai": Service(ResponsesProvider, "OPENAI_API_KEY", "https://api.openai.com/v1"),
-    "anthropic": Service(AnthropicProvider, "ANTHROPIC_API_KEY", "https://api.anthropic.com"),
-    "openrouter": Service(ChatProvider, "OPENROUTER_API_KEY", "https://openrouter.ai/api/v1"),
-    "ollama": Service(OllamaProvider, "OLLAMA_API_KEY", f"http://127.0.0.1:{OLLAMA_PORT}", False),
-    "compatible": Service(ChatProvider, "IBID_API_KEY", needs_key=False),
-}
+from assistant.settings import Settings, provider_of
+from assistant.settings.declaring import name_of
+from assistant.settings.services import SERVICES, Service
+from assistant.util.threads import start_thread
+from ingest import IbidError
+from ingest.system.endpoints import Endpoint, UnusableKey
 
 
 def make_provider(name: str, settings: Settings) -> Provider:
@@ -40,61 +19,56 @@ def make_provider(name: str, settings: Settings) -> Provider:
         from assistant.providers.quote import QuoteProvider
 
         return QuoteProvider()
-    provider = provider_of(name)
-    model = name.partition("/")[2].strip() or DEFAULT_MODELS.get(provider)
-    if provider not in SERVICES or not model:
+    service = SERVICES.get(provider_of(name))
+    if not service or not (model := name.partition("/")[2].strip() or service.default_model):
         forms = ", ".join(f"{known}/ID" for known in SERVICES)
         raise SettingsError(f"{name!r} is not a model's name. Write {forms} or quote.")
+    protocol = resolve_name(f"assistant.providers.{service.protocol}")
+    provider: Provider = protocol(_endpoint(service, model, settings), settings)
+    return provider
 
-    service, key, chosen = SERVICES[provider], settings.key(provider), settings.url(provider)
-    variable = service.key_variable
-    if provider == "anthropic" and key and not settings.anthropic_api_key:
-        variable = "ANTHROPIC_AUTH_TOKEN"
-    if not (url := chosen or service.url):
-        raise SettingsError(f"{name} needs its server's URL: give --base-url.")
-    if not key and service.needs_key and not chosen:
-        raise ProviderError(f"{provider}/{model} needs an API key. Set {variable}.")
-    if key and not (key.isascii() and key.isprintable()):
-        raise ProviderError(f"{variable} holds characters that no key has. Copy it again.")
-    url = _checked(url, default_port=OLLAMA_PORT if provider == "ollama" else None)
-    if key and provider != "compatible" and chosen == settings.base_url:
-        _refuse_rivals(url, provider, variable)
-    return service.protocol(
-        Endpoint(
-            provider=provider,
-            model=model,
-            url=url,
-            is_custom=bool(chosen) or not service.needs_key,
-            key=key,
-            key_variable=variable,
+
+def start_loading(settings: Settings) -> None:
+    """Return at once, and import the chosen model's SDK, which takes longer than a search.
+
+    Any failure comes again, and is reported, when the model is first used.
+    """
+    if settings.chosen_model != "quote":
+        start_thread(lambda: make_provider(settings.chosen_model, settings).warm_up())
+
+
+def _endpoint(service: Service, model: str, settings: Settings) -> Endpoint:
+    host = service.host
+    key, url = settings.key(host.name), settings.url(host.name)
+    if not (url or host.url):
+        raise SettingsError(f"{host.name}/{model} needs its server's URL: give --base-url.")
+    given = (each for each in service.key_variables if getattr(settings, name_of(each)))
+    try:
+        endpoint = host.endpoint(
+            model,
+            url,
+            key,
+            key_variable=next(given, host.key_variable),
             timeout=settings.timeout,
             retries=settings.retries,
         )
-    )
+    except UnusableKey as error:
+        is_left_out = not key and name_of(host.key_variable) in settings.dotenv.values
+        reason = f" The one in {settings.dotenv.path} is not trusted." if is_left_out else ""
+        raise ProviderError(f"{error}{reason}") from None
+    except IbidError as error:
+        raise SettingsError(str(error)) from None
+    if key and host.url and url == settings.base_url:
+        _refuse_rivals(endpoint)
+    return endpoint
 
 
-def _refuse_rivals(url: str, provider: str, key_variable: str) -> None:
-    host = urlsplit(url).hostname
+def _refuse_rivals(endpoint: Endpoint) -> None:
+    hostname = urlsplit(endpoint.url).hostname
     for name, other in SERVICES.items():
-        if name != provider and other.needs_key and host == urlsplit(other.url).hostname:
+        is_rival = name != endpoint.provider and other.host.needs_key
+        if is_rival and hostname == urlsplit(other.host.url).hostname:
             raise SettingsError(
-                f"{key_variable} is not sent to {host}, which is another provider's server. "
-                f"Use --model {name}/ID."
+                f"{endpoint.key_variable} is not sent to {hostname}, which is another provider's "
+                f"server. Use --model {name}/ID."
             )
-
-
-def _checked(url: str, default_port: int | None) -> str:
-    try:
-        if default_port and "://" not in url:  # OLLAMA_HOST is often a bare host.
-            bare = urlsplit(f"//{url}")
-            host = bare.netloc if bare.port else f"{bare.netloc}:{default_port}"
-            url = f"http://{host if bare.hostname else '127.0.0.1' + host}{bare.path}"
-        parts = urlsplit(url)
-        is_web = parts.scheme in ("http", "https") and url.isprintable()
-        if is_web and parts.hostname and parts.port != 0:
-            return url.rstrip("/").removesuffix("/chat/completions")
-    except ValueError:
-        pass
-    raise SettingsError(
-        f"{without_secrets(url)!r} is not a server's URL, such as http://localhost:8000/v1."
-    )

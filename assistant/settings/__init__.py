@@ -1,32 +1,26 @@
 """Every setting, and where its value came from."""
 
 import os
-from collections.abc import Iterator, Mapping
-from dataclasses import Field, dataclass, field, fields, replace
-from pathlib import Path
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from assistant.errors import SettingsError
-from assistant.settings.config_files import config_path, read_config, read_dotenv
+from assistant.settings.config_files import config_path, read_config
+from assistant.settings.declaring import (
+    ServiceSettings,
+    key_setting,
+    name_of,
+    parse,
+    setting,
+    variable_of,
+)
+from assistant.settings.dotenv_file import DotEnv
+from assistant.settings.services import DEFAULT_MODELS, SERVICES
 from ingest import IndexOptions
+from ingest.system.network import without_secrets
 
-DEFAULT_MODELS = {
-    "openai": "gpt-6.2-sol",
-    "anthropic": "claude-sonnet-5-6",
-    "openrouter": "anthropic/claude-sonnet-5.6",
-}
-
-
-def _setting(
-    default: Any, about: str, variable: str = "", *, kind: type = str, least: float = 0
-) -> Any:
-    metadata = {"about": about, "variable": variable, "kind": kind, "least": least}
-    return field(default=default, metadata=metadata)
-
-
-def _key(about: str, variable: str = "") -> Any:
-    metadata = {"about": about, "variable": variable, "kind": str, "is_key": True}
-    return field(default=None, metadata=metadata)
+__all__ = ["DEFAULT_MODELS", "SettingInfo", "Settings", "provider_of", "without_secrets"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,42 +34,31 @@ class SettingInfo:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(ServiceSettings):
     """`Settings()` holds the defaults. `Settings.load()` reads what the user has set."""
 
-    model: str | None = _setting(None, "Who answers. The default follows the key that is set")
-    base_url: str | None = _setting(None, "The URL of the model's server")
-    collection: str = _setting("default", "The collection of documents")
-    system: str | None = _setting(None, "The assistant's role, in place of the built-in one")
-    passages: int = _setting(10, "Passages retrieved for each question", kind=int, least=1)
-    context_tokens: int = _setting(48_000, "Tokens for a request and reply", kind=int, least=512)
-    reply_tokens: int = _setting(8_192, "Tokens for a reply and its thinking", kind=int, least=16)
-    max_rounds: int = _setting(10, "Rounds of tool calls in one turn", kind=int)
-    max_turns: int | None = _setting(None, "Turns in one run", kind=int, least=1)
-    max_cost: float | None = _setting(None, "US dollars spent in one run", kind=float)
-    stream: bool = _setting(True, "Whether replies are streamed", kind=bool)
-    timeout: float = _setting(300, "Seconds that a model may be silent", kind=float, least=0.1)
-    retries: int = _setting(2, "Further tries when a server is busy or unreachable", kind=int)
-    download_vocabulary: bool = _setting(True, "Whether to fetch tiktoken's vocabulary", kind=bool)
+    model: str | None = setting(None, "Who answers. The default follows the key that is set")
+    base_url: str | None = setting(None, "The URL of the model's server")
+    collection: str = setting("default", "The collection of documents")
+    system: str | None = setting(None, "The assistant's role, in place of the built-in one")
+    passages: int = setting(10, "Passages retrieved for each question", kind=int, least=1)
+    context_tokens: int = setting(48_000, "Tokens for a request and reply", kind=int, least=512)
+    reply_tokens: int = setting(8_192, "Tokens for a reply and its thinking", kind=int, least=16)
+    max_rounds: int = setting(10, "Rounds of tool calls in one turn", kind=int)
+    max_turns: int | None = setting(None, "Turns in one run", kind=int, least=1)
+    max_cost: float | None = setting(None, "US dollars spent in one run", kind=float)
+    stream: bool = setting(True, "Whether replies are streamed", kind=bool)
+    timeout: float = setting(300, "Seconds that a model may be silent", kind=float, least=0.1)
+    retries: int = setting(2, "Further tries when a server is busy or unreachable", kind=int)
+    download_vocabulary: bool = setting(True, "Whether to fetch tiktoken's vocabulary", kind=bool)
 
-    openai_api_key: str | None = _key("OpenAI's key", "OPENAI_API_KEY")
-    anthropic_api_key: str | None = _key("Anthropic's key", "ANTHROPIC_API_KEY")
-    anthropic_auth_token: str | None = _key("A gateway's token for it", "ANTHROPIC_AUTH_TOKEN")
-    openrouter_api_key: str | None = _key("OpenRouter's key", "OPENROUTER_API_KEY")
-    ollama_api_key: str | None = _key("The key of a hosted Ollama", "OLLAMA_API_KEY")
-    api_key: str | None = _key("The key of a `compatible/` server")
-    openai_base_url: str | None = _setting(None, "OpenAI's URL", "OPENAI_BASE_URL")
-    anthropic_base_url: str | None = _setting(None, "Anthropic's URL", "ANTHROPIC_BASE_URL")
-    openrouter_base_url: str | None = _setting(None, "OpenRouter's URL", "OPENROUTER_BASE_URL")
-    ollama_host: str | None = _setting(None, "Ollama's URL", "OLLAMA_HOST")
-
-    embedder: str | None = _setting(None, "The embedding model. The default is the collection's")
-    embedder_url: str | None = _setting(None, "The server of a `compatible/` or `ollama/` embedder")
-    embedder_key: str | None = _key("That server's key")
-    chroma_url: str | None = _setting(None, "A Chroma server, or `cloud`. The default is embedded")
-    chroma_api_key: str | None = _key("Chroma's key", "CHROMA_API_KEY")
-    chroma_tenant: str | None = _setting(None, "Chroma's tenant", "CHROMA_TENANT")
-    chroma_database: str | None = _setting(None, "Chroma's database", "CHROMA_DATABASE")
+    embedder: str | None = setting(None, "The embedding model. The default is the collection's")
+    embedder_url: str | None = setting(None, "The server of a `compatible/` or `ollama/` embedder")
+    embedder_key: str | None = key_setting("That server's key")
+    chroma_url: str | None = setting(None, "A Chroma server, or `cloud`. The default is embedded")
+    chroma_api_key: str | None = key_setting("Chroma's key", "CHROMA_API_KEY")
+    chroma_tenant: str | None = setting(None, "Chroma's tenant", "CHROMA_TENANT")
+    chroma_database: str | None = setting(None, "Chroma's database", "CHROMA_DATABASE")
 
     mcp_servers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """The `[mcp_servers.NAME]` tables of the config file."""
@@ -84,20 +67,27 @@ class Settings:
     origins: Mapping[str, str] = field(default_factory=dict, compare=False)
     notices: tuple[str, ...] = field(default=(), compare=False)
     """What was found and not used."""
+    dotenv: DotEnv = field(default_factory=DotEnv, compare=False)
+    """With the values that need the user's trust, by the names of their settings."""
 
     def __repr__(self) -> str:
         return f"Settings({', '.join(f'{each.name}={each.value!r}' for each in self.describe())})"
 
     @classmethod
-    def load(cls, **flags: Any) -> Self:
-        """Take flags that are not None, then the environment, `.env` and the config file."""
+    def load(cls, *, trust_dotenv: Any = None, **flags: Any) -> Self:
+        """Take flags that are not None, then the environment, the config file and `.env`.
+
+        `trust_dotenv`, True or False, replaces the user's saved answer for the `.env`. With
+        neither, the file gives only the key of a model or an embedder that is named here.
+        """
         config, servers = read_config(config_path())
-        dotenv = read_dotenv(Path(".env"))
+        dotenv = DotEnv.read()
+        found = {n: dotenv.values.get(variable_of(each), "") for n, each in _SETTINGS.items()}
         layers = {
             "flag": flags,
-            "environment": {name: os.environ.get(_variable(f)) for name, f in _SETTINGS.items()},
-            ".env": {name: dotenv.get(_variable(_SETTINGS[name])) for name in _IN_DOTENV},
+            "environment": {n: os.environ.get(variable_of(each)) for n, each in _SETTINGS.items()},
             str(config_path()): config,
+            ".env": {"model": found["model"]} if _stays_with_user(found["model"]) else {},
         }
         values: dict[str, Any] = {}
         origins = {}
@@ -106,7 +96,7 @@ class Settings:
                 if name not in _SETTINGS:
                     raise SettingsError(f"There is no setting named {name!r} (from {origin}).")
                 if name not in values and value not in (None, ""):
-                    values[name] = _parse(_SETTINGS[name], value, origin)
+                    values[name] = parse(_SETTINGS[name], value, origin)
                     origins[name] = origin
 
         # A URL belongs to the model that was named with it. Were it to follow any model,
@@ -114,14 +104,32 @@ class Settings:
         if (url_origin := origins.get("base_url", "flag")) != "flag":
             values["base_url_for"] = provider_of(layers[url_origin].get("model") or _UNNAMED)
 
-        ignored = [
-            _variable(setting)
-            for name, setting in _SETTINGS.items()
-            if dotenv.get(_variable(setting)) and name not in _IN_DOTENV and name not in values
-        ]
-        notice = f"Ignored {', '.join(ignored)} in .env, which may give only keys and the model."
-        notices = (notice,) if ignored else ()
-        return cls(**values, mcp_servers=servers, origins=origins, notices=notices)
+        rivals = {n for keys in map(_keys_of, SERVICES) if values.keys() & keys for n in keys}
+        unset = {n: value for n, value in found.items() if value and n not in {*values, *rivals}}
+        ignored = ", ".join(variable_of(_SETTINGS[n]) for n in unset if n not in _IN_DOTENV)
+        notice = f"Ignored {ignored} in .env, which may give only keys and the model."
+        offered = replace(dotenv, values={n: unset[n] for n in unset if n in _IN_DOTENV})
+        values |= {"origins": origins, "notices": (notice,) if ignored else (), "dotenv": offered}
+        settings = cls(**values, mcp_servers=servers)
+        if (is_trusted := dotenv.is_trusted if trust_dotenv is None else trust_dotenv) is not None:
+            return settings.with_dotenv(offered.values if is_trusted else ())
+        named = _keys_of(provider_of(flags.get("model") or ""))
+        if embedder := flags.get("embedder"):
+            named += ["embedder_key", *_keys_of(provider_of(embedder))]
+        return settings.with_dotenv(named)
+
+    def with_dotenv(self, names: Container[str]) -> Self:
+        """With these of the values in `.env` that need trust, and without the others."""
+        values: dict[str, Any] = {}
+        for name, value in self.dotenv.values.items():
+            if getattr(self, name) is None or self.origins.get(name) == ".env":
+                values[name] = value if name in names else None
+        origins = {name: origin for name, origin in self.origins.items() if name not in values}
+        origins |= {name: ".env" for name in values if name in names}
+        notices = tuple(notice for notice in self.notices if not notice.endswith(_TRUSTING))
+        if left_out := [variable_of(_SETTINGS[name]) for name in values if name not in names]:
+            notices += (f"Left out {', '.join(left_out)}: {self.dotenv.path} {_TRUSTING}",)
+        return replace(self, **values, origins=origins, notices=notices)
 
     def choosing(self, model: str | None) -> Self:
         """With another model. A `base_url` that was given for a named model stays with that one."""
@@ -134,37 +142,37 @@ class Settings:
     @property
     def chosen_model(self) -> str:
         """`model`, or the default model of the first provider with a key, or `quote`."""
-        with_key = (f"{name}/{model}" for name, model in DEFAULT_MODELS.items() if self.key(name))
-        return self.model or next(with_key, "quote")
+        with_key = [name for name in DEFAULT_MODELS if self.key(name)]
+        with_key.sort(key=lambda name: bool(self.dotenv.values.keys() & _keys_of(name)))
+        return self.model or next((f"{name}/{DEFAULT_MODELS[name]}" for name in with_key), "quote")
 
     def key(self, provider: str) -> str | None:
-        return {
-            "openai": self.openai_api_key,
-            "anthropic": self.anthropic_api_key or self.anthropic_auth_token,
-            "openrouter": self.openrouter_api_key,
-            "ollama": self.ollama_api_key,
-            "compatible": self.api_key,
-        }.get(provider)
+        return next(filter(None, (getattr(self, name) for name in _keys_of(provider))), None)
 
     def url(self, provider: str) -> str | None:
         """The server that the user chose for a provider, if they chose one."""
-        served = self.base_url_for or provider_of(self.chosen_model)
-        is_unclaimed = served in (_UNNAMED, "quote")
-        if self.base_url and provider == ("compatible" if is_unclaimed else served):
-            return self.base_url
-        own = {
-            "openai": self.openai_base_url,
-            "anthropic": self.anthropic_base_url,
-            "openrouter": self.openrouter_base_url,
-            "ollama": self.ollama_host,
-        }.get(provider)
-        if self.base_url and is_unclaimed and not own:
+        url = self._url(provider)
+        if self.base_url and not url and self._is_url_unclaimed:
             # Using it could give away a key, and passing it over could give away the documents.
             raise SettingsError(
                 f"base_url (from {self.origins.get('base_url', 'flag')}) has no model beside it, "
                 f"so it may not be meant for {provider}. Name the model in the same place."
             )
-        return own
+        return url
+
+    def _url(self, provider: str) -> str | None:
+        if self.base_url and provider == ("compatible" if self._is_url_unclaimed else self._served):
+            return self.base_url
+        variable = SERVICES[provider].url_variable if provider in SERVICES else ""
+        return getattr(self, name_of(variable)) if variable else None
+
+    @property
+    def _served(self) -> str:
+        return self.base_url_for or provider_of(self.chosen_model)
+
+    @property
+    def _is_url_unclaimed(self) -> bool:
+        return self._served in (_UNNAMED, "quote")
 
     @property
     def index_options(self) -> IndexOptions:
@@ -172,7 +180,10 @@ class Settings:
             embedder=self.embedder,
             embedder_url=self.embedder_url,
             embedder_key=self.embedder_key,
-            openai_key=self.openai_api_key,
+            openai_key=self.key("openai"),
+            openai_url=self._url("openai"),
+            ollama_key=self.key("ollama"),
+            ollama_url=self._url("ollama"),
             chroma_url=self.chroma_url,
             chroma_key=self.chroma_api_key,
             chroma_tenant=self.chroma_tenant,
@@ -180,21 +191,23 @@ class Settings:
         )
 
     def describe(self) -> Iterator[SettingInfo]:
-        for name, setting in _SETTINGS.items():
+        for name, each in _SETTINGS.items():
             value = self.chosen_model if name == "model" else getattr(self, name)
-            if value and "is_key" in setting.metadata:
-                value = "set"
+            origin = self.origins.get(name, "default")
+            if "is_key" in each.metadata and (value or name in self.dotenv.values):
+                value, origin = "set", origin if value else ".env (not trusted)"
             elif value and name.endswith(("_url", "_host")):
                 value = without_secrets(value)
-            origin = self.origins.get(name, "default")
-            yield SettingInfo(name, value, origin, _variable(setting), setting.metadata["about"])
+            yield SettingInfo(name, value, origin, variable_of(each), each.metadata["about"])
 
 
-_SETTINGS = {setting.name: setting for setting in fields(Settings) if setting.metadata}
+_DECLARED = sorted(fields(Settings), key=lambda each: hasattr(ServiceSettings, each.name))
+_SETTINGS = {each.name: each for each in _DECLARED if each.metadata}
 _IN_DOTENV = ["model", *(name for name, each in _SETTINGS.items() if "is_key" in each.metadata)]
 _UNNAMED = "unnamed"
-_BOOLEANS = dict.fromkeys(["1", "true", "yes", "on"], True) | dict.fromkeys(
-    ["0", "false", "no", "off"], False
+_TRUSTING = (
+    "is not trusted. If it is yours, give --yes (in Python, trust_dotenv=True), or set them in "
+    "the environment."
 )
 
 
@@ -202,28 +215,10 @@ def provider_of(model: str) -> str:
     return str(model).partition("/")[0].strip().lower()
 
 
-def without_secrets(url: str) -> str:
-    """A URL without its password or query."""
-    scheme, slashes, rest = url.partition("?")[0].rpartition("://")
-    return scheme + slashes + rest.rpartition("@")[2]
+def _keys_of(provider: str) -> list[str]:
+    return [*map(name_of, SERVICES[provider].key_variables)] if provider in SERVICES else []
 
 
-def _variable(setting: Field[Any]) -> str:
-    return setting.metadata["variable"] or f"IBID_{setting.name.upper()}"
-
-
-def _parse(setting: Field[Any], value: Any, origin: str) -> Any:
-    kind, text = setting.metadata["kind"], str(value).strip()
-    if kind is str:
-        return text
-    least = setting.metadata["least"]
-    try:
-        parsed = _BOOLEANS[text.lower()] if kind is bool else kind(text)
-        if least <= parsed < float("inf"):
-            return parsed
-    except (KeyError, ValueError):
-        pass
-    number = "a whole number" if kind is int else "a number"
-    wanted = "true or false" if kind is bool else f"{number} of at least {least}"
-    name = _variable(setting) if origin == "environment" else setting.name
-    raise SettingsError(f"{name} must be {wanted}, not {text!r} (from {origin}).")
+def _stays_with_user(model: str) -> bool:
+    """Whether a model runs on the user's own machine or Ollama server."""
+    return provider_of(model) in ("quote", "ollama") and not model.lower().endswith("cloud")

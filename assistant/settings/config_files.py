@@ -1,7 +1,5 @@
-"""The two files that settings can come from."""
+"""The user's config file."""
 
-import io
-import json
 import os
 from pathlib import Path
 from typing import Any
@@ -9,6 +7,7 @@ from typing import Any
 from platformdirs import user_config_path
 
 from assistant.errors import SettingsError
+from ingest import IbidError
 
 
 def config_path() -> Path:
@@ -24,8 +23,8 @@ def read_config(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
     import tomllib
 
     try:
-        config = tomllib.loads(_read_text(path))
-    except (OSError, ValueError) as error:
+        config = tomllib.loads(read_text(path))
+    except (OSError, ValueError, IbidError) as error:
         raise SettingsError(f"Could not read {path}: {error}.") from error
     servers = config.pop("mcp_servers", {})
     if not isinstance(servers, dict):
@@ -33,17 +32,7 @@ def read_config(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
     return config, servers
 
 
-def read_dotenv(path: Path) -> dict[str, str | None]:
-    """The file may be a stranger's, so it never enters the environment or reads from it."""
-    if not path.is_file() or not os.access(path, os.R_OK):
-        return {}
-    from dotenv.parser import parse_stream
+def read_text(path: Path) -> str:
+    from ingest.text.decoding import decode
 
-    lines = parse_stream(io.StringIO(_read_text(path, errors="replace")))
-    return {line.key: line.value for line in lines if line.key}
-
-
-def _read_text(path: Path, errors: str = "strict") -> str:
-    """UTF-8, or the UTF-16 that PowerShell writes."""
-    data = path.read_bytes()
-    return data.decode(json.detect_encoding(data), errors)
+    return decode(path.read_bytes())

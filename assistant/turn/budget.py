@@ -29,17 +29,25 @@ WINDOW_MARGIN = 0.85
 class Budget:
     prompt: int
     reply: int
+    """What is kept free for the reply."""
+    longest_reply: int
+    """What the reply may take, if the prompt leaves as much."""
 
     @classmethod
     def of(cls, total: int, reply: int) -> Self:
-        reply = min(reply, total // 4)
-        return cls(total - reply, reply)
+        kept = min(reply, total // 4)
+        return cls(total - kept, kept, reply)
 
     def within(self, window: int | None) -> "Budget":
         if window is None:
             return self
         most = self.of(window, self.reply)
-        return Budget(min(self.prompt, int(most.prompt * WINDOW_MARGIN)), most.reply)
+        prompt = min(self.prompt, int(most.prompt * WINDOW_MARGIN))
+        return Budget(prompt, most.reply, self.longest_reply)
+
+    def reply_after(self, prompt: int) -> int:
+        """Thinking takes much of a reply, so it gets what a prompt of this size leaves."""
+        return min(self.longest_reply, self.reply + max(self.prompt - prompt, 0))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,6 +73,8 @@ class Prompt:
     tools: Sequence[ToolSpec]
     messages: list[Message]
     passages: Mapping[int, Passage]
+    shared: int = 0
+    """How many characters at the start of `system` are the same in every turn."""
     turns: int = 0
     """How many earlier turns it holds."""
     history_room: int = 0
@@ -108,6 +118,7 @@ def fit(parts: PromptParts, steps: Sequence[Message], room: int, count: Count) -
         tools=tools,
         messages=[*history.messages, question, *kept_steps],
         passages={number: parts.passages[number] for number in passages},
+        shared=len("\n\n".join(filter(None, texts[:2]))),
         turns=history.turns,
         history_room=history_room,
         is_whole=history.is_whole

@@ -84,13 +84,14 @@ class Exchange:
         overflows = 0
         while True:
             yield Thinking()
+            request = await self._request(must_answer)
             try:
-                async with aclosing(self._model.reply(self._request(must_answer))) as events:
+                async with aclosing(self._model.reply(request)) as events:
                     async for event in events:
                         if isinstance(event, Reply):
                             self._take(event)
                             if event.cut_short:
-                                yield Notice(_CUT_SHORT)
+                                yield self._cut_short(request)
                         else:
                             yield event
                 return
@@ -135,13 +136,18 @@ class Exchange:
             usage=self.usage,
         )
 
-    def _request(self, must_answer: bool) -> Request:
+    async def _request(self, must_answer: bool) -> Request:
+        budget = self._model.budget
+        if budget.reply < budget.longest_reply:
+            await self._count_exactly()
+        sent = self.prompt.size(self._count) + size(self._closing, self._count)
         return Request(
             system=self.prompt.system,
+            shared=self.prompt.shared,
             messages=[*self.prompt.messages, *self._closing],
             tools=self.prompt.tools,
             must_answer=must_answer,
-            max_tokens=self._model.budget.reply,
+            max_tokens=budget.reply_after(sent),
             question=self._parts.question,
             passages=self.prompt.passages,
         )
@@ -150,11 +156,15 @@ class Exchange:
         self.usage += reply.usage
         self.retrieved |= self.prompt.passages
         self.message = reply.message
-        if reply.cut_short and (reply.message.tool_calls or not reply.message.content.strip()):
-            raise ProviderError(
-                "The reply was cut short at its length limit before it held an answer. "
-                "Raise the reply_tokens setting."
-            )
+
+    def _cut_short(self, request: Request) -> Notice:
+        """Say which limit the reply reached. Raises if it holds no answer."""
+        remedy = "Raise the reply_tokens setting."
+        if request.max_tokens < self._model.settings.reply_tokens:
+            remedy = "Raise the context_tokens setting, or the window of the model on its server."
+        if self.message.tool_calls or not self.message.content.strip():
+            raise ProviderError(f"The reply was cut short before it held an answer. {remedy}")
+        return Notice(f"The answer was cut short at its length limit. {remedy}")
 
     async def _summarise(self) -> AsyncGenerator[Event, None]:
         budget, room = self._model.budget, self.prompt.history_room
@@ -209,6 +219,3 @@ class Exchange:
     async def _count_exactly(self) -> None:
         if self._count is upper_bound:
             self._count = await in_thread(self._model.counter)
-
-
-_CUT_SHORT = "The answer was cut short at its length limit. The reply_tokens setting raises it."

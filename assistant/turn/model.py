@@ -24,7 +24,7 @@ class Model:
         self.provider = provider
         self.budget = Budget.of(settings.context_tokens, settings.reply_tokens)
         self.takes_tools = provider.is_language_model
-        self._settings = settings
+        self.settings = settings
         self._spending = spending
         self._has_replied = False
 
@@ -45,22 +45,23 @@ class Model:
 
     def counter(self) -> tokens.Count:
         """Blocks while the vocabulary is read from disk."""
-        return tokens.counter(download=self._settings.download_vocabulary)
+        return tokens.counter(download=self.settings.download_vocabulary)
 
     def shrink(self, overflow: ContextOverflow, sent: int) -> None:
         """Ask for less from now on, after a request of `sent` tokens proved too long."""
         window, budget = overflow.window, self.budget.within(overflow.window)
-        is_explained = window is not None and sent + self.budget.reply > window
+        is_explained = window is not None and sent + self.budget.reply_after(sent) > window
         if not is_explained or (budget.prompt >= sent and budget.reply == self.budget.reply):
             prompt = min(budget.prompt, int(sent * SHRINK_TO))
-            budget = Budget(prompt, min(budget.reply, max(prompt // 2, SHORTEST_REPLY)))
+            reply = min(budget.reply, max(prompt // 2, SHORTEST_REPLY))
+            budget = Budget(prompt, reply, reply)
         self.budget = budget
 
     async def reply(self, request: Request) -> AsyncGenerator[Text | Notice | Reply, None]:
         """The provider's events, ending in a Reply that has been priced and charged."""
         self._spending.check()
         name, reply, has_spoken = self.provider.name, None, False
-        request = replace(request, stream=self._settings.stream)
+        request = replace(request, stream=self.settings.stream)
         async with aclosing(self.provider.reply(request)) as events:
             async for event in events:
                 if isinstance(event, Reply):

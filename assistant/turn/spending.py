@@ -5,8 +5,7 @@ from importlib import import_module
 
 from assistant.errors import LimitReached
 from assistant.messages import Usage
-
-PRICED_PROVIDERS = ("openai", "anthropic", "openrouter")
+from assistant.settings import DEFAULT_MODELS
 
 
 @dataclass(slots=True)
@@ -37,14 +36,14 @@ class Spending:
 
 def load_prices(model: str) -> None:
     """Blocks. Done while the model speaks, it delays neither the request nor the turn's end."""
-    if model.partition("/")[0] in PRICED_PROVIDERS:
+    if model.partition("/")[0] in DEFAULT_MODELS:
         import_module("genai_prices.data")
 
 
 def priced(usage: Usage, model: str) -> Usage:
     """One request's usage with its cost, if the price library knows the model."""
     provider, _, model_id = model.partition("/")
-    if usage.cost is not None or provider not in PRICED_PROVIDERS or not usage.input_tokens:
+    if usage.cost is not None or provider not in DEFAULT_MODELS or not usage.input_tokens:
         return usage
     import genai_prices
 

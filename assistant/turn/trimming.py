@@ -10,6 +10,8 @@ from assistant.util.tokens import Count
 MESSAGE_TOKENS = 8  # A role and its delimiters.
 CALL_TOKENS = 16
 STUB_CHARACTERS = 200
+TURNS_WITH_RESULTS = 3
+"""Older tool results are seldom needed, are paid for in each request, and can be had again."""
 
 
 def size(messages: Iterable[Message], count: Count) -> int:
@@ -65,7 +67,7 @@ class History:
     messages: list[Message]
     turns: int
     is_whole: bool
-    """No turn was left out or made smaller."""
+    """No turn was left out or made smaller for want of room."""
 
 
 def fit_history(newest_first: Iterable[Turn], room: int, count: Count, *, steps: bool) -> History:
@@ -84,7 +86,7 @@ def fit_history(newest_first: Iterable[Turn], room: int, count: Count, *, steps:
                 last = shrink_to([whole[0], whole[-1]], room, count)
                 return History(last, 1 if last else 0, is_whole=False)
             break
-        kept.append((whole, small))
+        kept.append((whole if len(kept) < TURNS_WITH_RESULTS else small, small))
         room -= needed
 
     turns = []

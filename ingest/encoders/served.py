@@ -9,10 +9,13 @@ from numpy.typing import NDArray
 
 from ingest.errors import IbidError
 from ingest.options import IndexOptions
+from ingest.system.endpoints import COMPATIBLE, OLLAMA, OPENAI
 
 TEXTS_PER_REQUEST = 32  # The most that Text Embeddings Inference takes by default.
 CONCURRENT_REQUESTS = 8
 RETRIES = 6  # The SDK backs off between them, and honours Retry-After.
+
+_HOSTS = {host.name: host for host in (OPENAI, OLLAMA, COMPATIBLE)}
 
 
 class ServedEmbedder:
@@ -20,20 +23,15 @@ class ServedEmbedder:
 
     def __init__(self, name: str, options: IndexOptions) -> None:
         self._name = name
-        service, _, self._model = name.partition("/")
-        url, key = options.embedder_url, options.embedder_key
-        if service == "openai":
-            url, key = "https://api.openai.com/v1", options.openai_key
-            if not key:
-                raise IbidError(f"The embedder {name} needs OPENAI_API_KEY.")
-        elif service == "ollama":
-            url = (url or "http://localhost:11434").rstrip("/").removesuffix("/v1") + "/v1"
-        elif not url:
+        provider, _, self._model = name.partition("/")
+        host, (url, key) = _HOSTS[provider], options.embedder_server(name)
+        if not (url or host.url):
             raise IbidError(f"The embedder {name} needs its server's URL: IBID_EMBEDDER_URL.")
-        # Without a placeholder the SDK would send the environment's OpenAI key to this server.
-        self._client = openai.OpenAI(
-            base_url=url, api_key=key or "none", max_retries=RETRIES, timeout=120
+        variable = "IBID_EMBEDDER_KEY" if key and key == options.embedder_key else host.key_variable
+        endpoint = host.endpoint(
+            self._model, url, key, key_variable=variable, timeout=120, retries=RETRIES
         )
+        self._client = openai.OpenAI(**endpoint.openai_options(openai, openai.DefaultHttpxClient))
 
     def embed(self, texts: Sequence[str], *, queries: bool = False) -> NDArray[np.float32]:
         # Someone is waiting for a query.
@@ -56,7 +54,8 @@ class ServedEmbedder:
         items = getattr(reply, "data", None) or []
         if len(items) != len(texts):
             raise IbidError(f"The embedder {self._name} did not return one vector for each text.")
-        return [item.embedding for item in sorted(items, key=lambda item: item.index)]
+        # Gemini leaves out an index of 0.
+        return [item.embedding for item in sorted(items, key=lambda item: item.index or 0)]
 
 
 def _cause(error: openai.APIError) -> str:

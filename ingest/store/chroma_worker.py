@@ -14,12 +14,13 @@ from chromadb.config import DEFAULT_DATABASE, DEFAULT_TENANT, Settings
 
 from ingest.options import IndexOptions
 from ingest.store.catalog import Catalog
+from ingest.store.chroma_queries import CLOUD_BATCH, CLOUD_IDS, nearest_ids
 from ingest.store.seal import chroma_seal
 from ingest.system.locks import file_lock
+from ingest.system.network import is_loopback
 
 STEP = 5000
 """About how many vectors one write takes. Other processes get their turn between writes."""
-CLOUD_BATCH = 300
 _HNSW: Any = {"space": "cosine", "ef_construction": 100, "ef_search": 400, "max_neighbors": 16}
 # Whatever Chroma has not flushed, it replays at every start.
 _FLUSH_AT_ONCE = {"sync_threshold": 2}
@@ -64,9 +65,10 @@ class ChromaSession:
         ids = None if among is None else [str(n) for n in self._catalog.vectors.embedded(among)]
         if ids == []:
             return []
+        most_ids = None if self._embedded else CLOUD_IDS
         with self._opened():
-            found = self._synced().query(vectors, n_results=limit, ids=ids, include=[])
-        return [[int(number) for number in numbers] for numbers in found["ids"]]
+            found = nearest_ids(self._synced(), vectors, limit, ids, most_ids)
+        return [[int(number) for number in numbers] for numbers in found]
 
     def count(self) -> int:
         with self._opened():
@@ -171,6 +173,8 @@ class ChromaSession:
             return chromadb.CloudClient(
                 options.chroma_tenant, options.chroma_database, options.chroma_key, settings
             )
+        if is_loopback(options.chroma_url):
+            os.environ["no_proxy"] = "*"  # Its client has no such option, and this process is ours.
         return chromadb.HttpClient(
             options.chroma_url,
             headers={"X-Chroma-Token": options.chroma_key} if options.chroma_key else None,

@@ -2,6 +2,8 @@
 
 import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,15 +24,15 @@ def endpoint(settings, model=None):
     return make_provider(model or settings.chosen_model, settings).endpoint
 
 
-def test_flags_then_the_environment_then_dotenv_then_the_config_file(monkeypatch):
+def test_flags_then_the_environment_then_the_config_file_then_dotenv(monkeypatch):
     def model(**flags):
         return next((s.value, s.origin) for s in Settings.load(**flags).describe())
 
     assert model() == ("quote", "default")
-    write_config('model = "ollama/config"')
-    assert model() == ("ollama/config", os.environ["IBID_CONFIG"])
     Path(".env").write_text("IBID_MODEL=ollama/dotenv")
     assert model() == ("ollama/dotenv", ".env")
+    write_config('model = "ollama/config"')
+    assert model() == ("ollama/config", os.environ["IBID_CONFIG"])
     monkeypatch.setenv("IBID_MODEL", "ollama/environment")
     assert model(model=None) == ("ollama/environment", "environment")
     assert model(model="ollama/flag") == ("ollama/flag", "flag")
@@ -56,7 +58,7 @@ def test_dotenv_gives_keys_and_the_model_and_nothing_else():
     others = "HTTPS_PROXY=x\nIBID_HOME=x\nIBID_CONFIG=x\nOPENAI_CUSTOM_HEADERS=x\n"
     Path(".env").write_text(others + "".join(f"{v}=${{HOME}}\n" for v in variables.values()))
     environment = dict(os.environ)
-    settings = Settings.load()
+    settings = Settings.load(trust_dotenv=True)
 
     taken = {name for name, origin in settings.origins.items() if origin == ".env"}
     assert taken == {name for name in variables if name.endswith(("_key", "_token"))} | {"model"}
@@ -71,7 +73,7 @@ def test_dotenv_gives_keys_and_the_model_and_nothing_else():
 def test_files_are_read_as_editors_save_them(encoding):
     Path(".env").write_text('export OPENAI_API_KEY="sk-1" # é\r\n', encoding)
     Path(os.environ["IBID_CONFIG"]).write_text('system = "Réponds."\r\n', encoding)
-    settings = Settings.load()
+    settings = Settings.load(trust_dotenv=True)
     assert (settings.openai_api_key, settings.system) == ("sk-1", "Réponds.")
 
 
@@ -159,6 +161,21 @@ def test_a_password_in_a_url_is_not_repeated_in_an_error(chat_server):
 )
 def test_ollama_host_is_read_as_ollama_reads_it(host, url):
     assert endpoint(Settings(ollama_host=host), "ollama/any").url == url
+
+
+def test_one_line_adds_a_provider():
+    line = """
+import assistant.settings as settings, assistant.settings.services as table, importlib
+acme = table.Host("acme", "ACME_API_KEY", "https://acme.example/v1")
+table.SERVICES["acme"] = table.Service("Acme", acme, table._CHAT, "ACME_URL")
+importlib.reload(settings.declaring), importlib.reload(settings)
+from assistant.providers.services import make_provider
+endpoint = make_provider("acme/one", settings.Settings.load(acme_url="http://box/v1")).endpoint
+print(endpoint.url, endpoint.key)
+"""
+    environment = os.environ | {"ACME_API_KEY": "k"}
+    printed = subprocess.check_output([sys.executable, "-c", line], env=environment, text=True)
+    assert printed == "http://box/v1 k\n"
 
 
 def test_the_manual_lists_every_setting_as_it_is():

@@ -2,10 +2,12 @@
 
 import pytest
 
+from assistant import Passage
 from assistant.errors import ProviderError
-from tests.support.assistants import assistant_with
-from tests.support.servers import Raw
-from tests.support.servers.chat import chunk
+from assistant.util.tokens import estimate
+from tests.support.assistants import Shelf, assistant_with
+from tests.support.servers import Fail, Raw, Say
+from tests.support.servers.chat import REASONING_MISSING, chunk
 
 ONE, TWO = '{"expression": "1+0"}', '{"expression": "1+1"}'
 
@@ -74,3 +76,57 @@ def test_a_missing_ollama_model_says_how_to_get_it(chat_server):
     chat_server.queue(Raw({"error": {"message": "model 'tiny' not found"}}, 404))
     with pytest.raises(ProviderError, match="ollama pull tiny"):
         assistant_with(model="ollama/tiny", base_url=chat_server.url).ask("Well?")
+
+
+def test_a_refused_max_tokens_is_renamed_and_only_then_given_up_with_a_notice(chat_server):
+    def refusal(name):
+        return Raw({"error": {"message": f"Unsupported parameter: '{name}'."}}, 400)
+
+    chat_server.queue(refusal("max_tokens"), "One.", refusal("max_completion_tokens"), "Two.")
+    assistant = assistant_with()
+    assert assistant.ask("One?").notices == ()
+    assert "takes no limit" in assistant.ask("Two?").notices[0]
+    limits = [seen.body.get("max_completion_tokens") for seen in chat_server.requests]
+    assert limits == [None, 8192, 8192, None]
+
+
+def test_a_request_above_the_rate_limit_is_shrunk_to_it(chat_server):
+    chat_server.queue(Fail("over rate"), "Here.")
+    assert assistant_with().ask("Well?").answer == "Here."
+    seen = chat_server.requests[-1]
+    assert estimate(seen.text) + seen.max_tokens <= 3000
+
+
+@pytest.mark.parametrize("model", ["gemini-3-pro", "deepseek-v4"])
+def test_thinking_that_a_server_demands_survives_a_refit_and_the_turn(chat_server, model):
+    thinking = "Add up." if "deepseek" in model else ""
+    chat_server.queue(Say(calls=[("calculate", ONE)], thinking=thinking), Fail("overflow"))
+    chat_server.default = "1."
+    shelf = Shelf(Passage("/long.md", "Many words. " * 3000))
+    assistant = assistant_with(shelf, model=f"compatible/{model}", base_url=chat_server.url)
+    assistant.ask("Add.")
+    assistant.ask("Sure?")
+    assert (thinking or "thought_signature") in str(chat_server.requests[2].body)
+    assert len(chat_server.requests[3].results) == 1
+
+
+def test_deepseek_continues_a_conversation_whose_reasoning_is_gone(chat_server):
+    chat_server.queue(Say(calls=[("calculate", ONE)]), "1.", "Yes.")
+    assistant = assistant_with(base_url=chat_server.url, model="compatible/other")
+    assistant.ask("Add.")
+    assistant.model = "compatible/deepseek-v4"
+    assert assistant.ask("Sure?").answer == "Yes."
+    assert REASONING_MISSING in chat_server.rejections.pop()
+
+
+def test_claudes_thinking_is_dropped_at_a_refit(chat_server):
+    thought = {"type": "reasoning.text", "signature": "bound", "format": "anthropic-claude-v1"}
+    first = chunk("tool_calls", tool_calls=[call(ONE)], reasoning_details=[thought])
+    chat_server.queue(Raw([first]), Fail("overflow"), "1.")
+    assistant_with(Shelf(Passage("/long.md", "Many words. " * 3000))).ask("Add.")
+    assert chat_server.requests[-1].results
+    assert ["bound" in str(seen.body["messages"][1:]) for seen in chat_server.requests] == [
+        False,
+        True,
+        False,
+    ]

@@ -7,6 +7,7 @@ import pytest
 
 from assistant import events, tool
 from assistant.errors import ContextOverflow, ProviderError
+from assistant.providers import http
 from tests.support.assistants import LEAVE, Shelf, assistant_with
 from tests.support.servers import Fail, Raw, Say
 
@@ -132,7 +133,7 @@ def test_a_failure_has_its_own_message_and_changes_nothing(server, reply, words)
         assistant.ask("Third?")
 
     assert server.key not in str(failure.value)
-    assert failure.value.__cause__ is None
+    assert (failure.value.__cause__ is not None) == (words == "not a model's reply")
     assert [text for _, text in server.requests[-1].messages] == ["First?", "One.", "Third?"]
 
 
@@ -237,3 +238,63 @@ def test_a_conversation_moves_between_providers(start_server):
     for each in servers:
         sent = str([(seen.headers, seen.body) for seen in each.requests])
         assert [other.key in sent for other in servers] == [other is each for other in servers]
+
+
+@pytest.mark.parametrize("said", ["", "Half of an ans"])
+def test_an_overload_within_a_stream_is_tried_again(server, monkeypatch, said):
+    monkeypatch.setattr(http, "FIRST_PAUSE", 0)
+    server.queue(Say(said, ending="overloaded"), "Here.")
+    turn = assistant_with(retries=1).ask("Hello?")
+    assert (turn.answer, len(turn.notices)) == ("Here.", 1 if said else 0)
+
+    server.default = Say(said, ending="overloaded")
+    with pytest.raises(ProviderError, match="overloaded"):
+        assistant_with(retries=2).ask("Hello?")
+    assert len(server.requests) == 2 + 3
+
+
+def test_a_404_keeps_its_reason(server):
+    server.queue(Raw(server.protocol.error(None, "No endpoints match your data policy"), 404))
+    with pytest.raises(ProviderError, match="match your data policy"):
+        assistant_with().ask("Hello?")
+
+
+def test_a_urls_query_stays_behind_the_path(server):
+    server.queue("Here.")
+    assistant_with(model=server.model, base_url=f"{server.url}/?api-version=2026-10").ask("Hello?")
+    assert server.requests[0].query == "api-version=2026-10"
+
+
+def test_a_reply_limit_that_is_too_high_is_lowered_to_the_servers(server):
+    name = "max_output_tokens" if server.name == "openai" else "max_tokens"
+    message = f"Error 400: {name} is too large: 8192. This model allows at most 4,096."
+    server.queue(Raw(server.protocol.error(None, message), 400), "One.", "Two.")
+    assistant = assistant_with()
+    assistant.ask("One?")
+    assistant.ask("Two?")
+    assert [seen.max_tokens for seen in server.requests] == [8192, 4096, 4096]
+
+
+def test_a_tool_with_choices_at_the_top_of_its_schema_is_offered_and_still_checked(server):
+    schema = {
+        "oneOf": [{"$ref": "#/$defs/City"}, {"properties": {"zip": {}}, "required": ["zip"]}],
+        "allOf": [{"properties": {"day": {"type": "string"}}, "required": ["day"]}],
+        "$defs": {"City": {"properties": {"city": {"type": "string"}}, "required": ["city"]}},
+    }
+    weather = tool(name="weather", description="Forecast.", schema=schema)(lambda **_: "Rain.")
+    calls = [("weather", {"day": "Monday"}), ("weather", {"day": "Monday", "city": "Oslo"})]
+    server.queue(Say(calls=calls), "Rain.")
+    turn = assistant_with(tools=[weather], builtin_tools=False).ask("Weather?")
+
+    offered = server.requests[0].body["tools"][server.requests[0].tools.index("weather")]
+    shown = offered.get("input_schema") or offered.get("function", offered)["parameters"]
+    assert (set(shown["properties"]), shown["required"]) == ({"city", "zip", "day"}, ["day"])
+    assert shown["description"] == "Give city, or zip."
+    assert [step.is_error for step in turn.steps[1:]] == [True, False]
+
+
+def test_our_own_fault_is_not_blamed_on_the_server(server, monkeypatch):
+    monkeypatch.setattr(http, "window_that_cut", lambda *_: {}["ours"])
+    server.queue("Here.")
+    with pytest.raises(KeyError, match="ours"):
+        assistant_with().ask("Hello?")

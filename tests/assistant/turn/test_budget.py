@@ -10,24 +10,25 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from assistant import Conversation, Message, Passage, Turn, events
+from assistant import Conversation, Message, Passage, Settings, Turn, events
 from assistant.errors import ContextOverflow, ProviderError
 from assistant.messages import ToolCall
 from assistant.providers import Request, ToolSpec
 from assistant.providers.anthropic_messages import AnthropicProvider
 from assistant.providers.chat_completions import ChatProvider
-from assistant.providers.endpoint import Endpoint
 from assistant.providers.openai_responses import ResponsesProvider
 from assistant.providers.portable import portable
 from assistant.turn import prompts
 from assistant.turn.budget import PromptParts, fit
 from assistant.turn.trimming import fit_history, size
 from assistant.util import tokens
+from ingest.system.endpoints import Endpoint
+from ingest.system.paths import cache_folder
 from tests.support.assistants import LEAVE, Parrot, Shelf, assistant_with, request_size
 from tests.support.servers import Fail, Raw, Say
 from tests.support.servers.server import PROTOCOLS
 
-VOCABULARIES = Path(__file__).parents[4] / "shared" / "tiktoken"
+VOCABULARIES = Path(os.environ.get("TIKTOKEN_CACHE_DIR") or cache_folder() / "tiktoken")
 PROVIDERS = {"openai": ResponsesProvider, "anthropic": AnthropicProvider, "chat": ChatProvider}
 
 pieces = st.sampled_from(["", " ", "Some words. ", "租金", "\udc80", "</passage>", "<|endoftext|>"])
@@ -81,7 +82,7 @@ def test_any_history_at_any_budget_makes_a_request_that_every_server_accepts(
     messages = portable(frame.messages)
     request = Request(system=frame.system, messages=messages, tools=frame.tools, max_tokens=99)
     for name, provider in PROVIDERS.items():
-        body = provider(Endpoint(provider=name, model="any", url="")).encode(request)
+        body = provider(Endpoint(provider=name, model="any", url=""), Settings()).encode(request)
         PROTOCOLS[name]().read(body | {"stream": True})
 
 
@@ -103,6 +104,12 @@ def test_old_tool_results_shrink_before_any_turn_goes():
     assert shrunk(whole - 1) == [True, False, False]
     assert shrunk(1000) == [True, True, True]
     assert shrunk(700) == [True, True]
+
+
+def test_only_the_latest_turns_keep_their_tool_results_whole():
+    history = fit_history(map(looked_up, range(5)), 10**6, len, steps=True)
+    shrunk = [prompts.SHORTENED in m.content for m in history.messages if m.role == "tool"]
+    assert (shrunk, history.is_whole) == ([True, True, False, False, False], True)
 
 
 def is_summarising(system):
@@ -224,14 +231,21 @@ def test_ollama_is_asked_for_its_window_on_every_protocol(server):
     assert "Fact 0" in seen.system
 
 
-def test_a_prompt_that_was_cut_in_silence_is_sent_again_shorter(server):
-    server.queue(Say("A guess.", input_tokens=4096), "The answer.")
+@pytest.mark.parametrize(("read", "window"), [(4096, 4096), (2050, 4096), (3003, 6000)])
+def test_a_prompt_that_was_cut_in_silence_is_sent_again_shorter(server, read, window):
+    server.queue(Say("A guess.", input_tokens=read), "The answer.")
     turn = assistant_with(library()).ask("Why?")
 
     seen = server.requests[-1]
     assert turn.answer == "The answer."
     assert "more than the model can read" in turn.notices[0]
-    assert tokens.estimate(seen.text) + seen.max_tokens <= 4096
+    assert window / 2 < tokens.estimate(seen.text) + seen.max_tokens <= window
+
+
+def test_a_whole_prompt_of_2048_tokens_is_not_taken_for_a_cut_one(server):
+    server.queue(Say("The answer.", input_tokens=2048))
+    assert assistant_with(library(4), max_rounds=0).ask("Why is it so? " * 9).notices == ()
+    assert tokens.estimate(server.requests[0].text) > 2048
 
 
 def test_counting_never_waits_for_a_download(monkeypatch, tmp_path):
@@ -242,7 +256,10 @@ def test_counting_never_waits_for_a_download(monkeypatch, tmp_path):
     assert os.listdir(tmp_path) == []
 
 
-@pytest.mark.skipif(not VOCABULARIES.exists(), reason="needs tiktoken's vocabulary")
+@pytest.mark.skipif(
+    not (VOCABULARIES / tokens.VOCABULARY_FILE).exists(),
+    reason="tiktoken's vocabulary is not cached",
+)
 def test_tiktoken_counts_anything_and_the_estimate_errs_high(monkeypatch):
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(VOCABULARIES))
     count = tokens.counter(download=False)

@@ -11,14 +11,22 @@ import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import chromadb
+import numpy as np
 import pytest
 
+from assistant import Settings
 from ingest.collection import Collection
+from ingest.encoders import load_embedder
 from ingest.errors import IbidError
 from ingest.options import DEFAULT_EMBEDDER, IndexOptions
 from ingest.pipeline import stages
 from ingest.store import chroma
+from ingest.store.chroma_queries import nearest_ids
 from tests.support.folders import names, prose, search, snapshot, write
+from tests.support.servers.fixtures import proxy
+
+__all__ = ["proxy"]
 
 
 class ChromaServer:
@@ -79,6 +87,44 @@ def test_a_new_server_is_filled_from_stored_vectors_in_steps_that_may_be_slow(se
         assert collection.chroma.count() == 3
 
 
+def test_a_chroma_server_on_this_machine_is_not_reached_through_a_proxy(server, folder, proxy):
+    with Collection(options=server.options) as collection:
+        collection.ingest(folder)
+        assert (collection.chroma.count(), proxy.requests) == (3, [])
+
+
+@pytest.fixture(scope="module")
+def filled(server):
+    vectors = np.random.default_rng(0).normal(size=(3000, 8)).astype(np.float32)
+    vectors[1500:] += 20  # The second half lies far from every query.
+    client = chromadb.HttpClient("127.0.0.1", server.port)
+    collection = client.create_collection("quota", configuration={"hnsw": {"ef_search": 400}})
+    collection.add([*map(str, range(3000))], vectors)
+    return collection, vectors
+
+
+@pytest.mark.parametrize(
+    ("scope", "queries"), [(range(5, 3000), 1), (range(1500, 3000), 3), (range(900), 1)]
+)
+def test_a_scoped_search_keeps_within_chroma_clouds_quotas(filled, scope, queries):
+    collection, vectors = filled
+    asked = []
+
+    class Cloud:
+        count = collection.count
+
+        def query(self, *arguments, n_results, ids=None, **options):
+            assert n_results <= 300 and len(ids or ()) <= 1000
+            asked.append(ids)
+            return collection.query(*arguments, n_results=n_results, ids=ids, **options)
+
+    found = nearest_ids(Cloud(), vectors[:2], 10, [*map(str, scope)], 1000)
+    for ids, vector in zip(found, vectors[:2], strict=True):
+        closest = sorted(scope, key=lambda n: np.linalg.norm(vectors[n] - vector))[:10]
+        assert ids == [*map(str, closest)]
+    assert len(asked) == queries
+
+
 def test_two_users_of_one_server_never_collide(server, folder, tmp_path):
     with (
         Collection(home=tmp_path / "one", options=server.options) as one,
@@ -120,11 +166,13 @@ class Embeddings(BaseHTTPRequestHandler):
         texts = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["input"]
         status = self.server.statuses.pop(0) if self.server.statuses else 200
         self.server.keys.add(self.headers["Authorization"])
+        self.server.requests.append(f"{self.path} {self.headers}")
         vectors = [[0.0] * 64 for _ in texts]
         for vector, text in zip(vectors, texts, strict=True):
             for word in text.lower().split():
                 vector[zlib.crc32(word.encode()) % 64] += 1
         data = [{"index": n, "embedding": vector} for n, vector in enumerate(vectors)][::-1]
+        del data[-1]["index"]  # As Gemini leaves out a 0.
         body = json.dumps({"data": data} if status == 200 else {"error": {"message": "no"}})
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
@@ -139,7 +187,7 @@ class Embeddings(BaseHTTPRequestHandler):
 @pytest.fixture
 def embeddings():
     with ThreadingHTTPServer(("127.0.0.1", 0), Embeddings) as server:
-        server.statuses, server.keys = [], set()
+        server.statuses, server.keys, server.requests = [], set(), []
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         server.options = IndexOptions(embedder="compatible/counts", embedder_url=server.url)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -159,7 +207,31 @@ def test_a_served_embedder_backs_off_and_keeps_finished_work(embeddings, folder,
     assert embeddings.keys == {"Bearer none"}
 
 
-def test_a_key_or_an_address_alone_sends_no_document_out(embeddings, folder):
+@pytest.mark.parametrize(
+    ("provider", "variable", "key"),
+    [
+        ("openai", "OPENAI_BASE_URL", "for-openai"),
+        ("ollama", "OLLAMA_HOST", "for-ollama"),
+        ("compatible", "IBID_EMBEDDER_URL", "none"),
+    ],
+)
+def test_an_embedder_has_the_url_key_and_headers_of_its_provider(
+    embeddings, monkeypatch, proxy, provider, variable, key
+):
+    monkeypatch.setenv(variable, f"{embeddings.url}?api-version=1")
+    monkeypatch.setenv("OPENAI_API_KEY", "for-openai")
+    monkeypatch.setenv("OLLAMA_API_KEY", "for-ollama")
+    monkeypatch.setenv("OPENAI_ORG_ID", "our-team")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: our-team")
+    load_embedder(f"{provider}/counts", Settings.load().index_options).embed(["one", "two"])
+
+    [request] = embeddings.requests
+    assert request.startswith("/v1/embeddings?api-version=1 ")
+    assert (embeddings.keys, proxy.requests) == ({f"Bearer {key}"}, [])
+    assert ("our-team" in request) == (provider == "openai")
+
+
+def test_a_key_or_a_url_alone_sends_no_document_out(embeddings, folder):
     options = IndexOptions(embedder_url=embeddings.url, embedder_key="k", openai_key="sk-k")
     with Collection(options=options) as collection:
         collection.ingest(folder)

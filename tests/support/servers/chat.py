@@ -3,18 +3,33 @@
 import json
 from itertools import count
 
-from tests.support.servers.script import Seen, pieces, require, require_names, require_only
+from tests.support.servers.claude_cache import ClaudeCache, blocks_of
+from tests.support.servers.script import (
+    Seen,
+    pieces,
+    require,
+    require_names,
+    require_only,
+    require_plain_objects,
+    text_of,
+)
 
 OPENAI_FAILURES = {
     "key": (401, "invalid_api_key", "Incorrect API key provided: {key}."),
     "credit": (429, "insufficient_quota", "You exceeded your current quota."),
     "rate": (429, "rate_limit_exceeded", "Too many tokens per minute for this context window."),
+    "over rate": (429, "rate_limit_exceeded", "Request too large for it: Limit 3000, Requested 9."),
     "model": (404, "model_not_found", "The model does not exist."),
     "overflow": (400, "context_length_exceeded", "Your input exceeds the context window."),
     "tools": (400, None, "registry.ollama.ai/library/tiny:latest does not support tools"),
     "overloaded": (503, None, "The server is overloaded."),
     "broken": (500, None, "Something went wrong with {key}."),
 }
+REASONING_MISSING = "The `reasoning_content` in the thinking mode must be passed back to the API."
+
+
+def _signed(call_id):
+    return {"google": {"thought_signature": f"signed {call_id}"}}
 
 
 def openai_error(code, message):
@@ -32,9 +47,15 @@ class ChatProtocol:
 
     def __init__(self):
         self._ids = count(1)
+        self.cache = ClaudeCache()
 
     def read(self, body):
-        require_only(body, "model messages max_tokens stream stream_options tools tool_choice")
+        allowed = "model messages stream stream_options tools tool_choice"
+        is_claude = body.get("model", "").startswith("anthropic/")
+        require_only(
+            body, f"{allowed} max_tokens max_completion_tokens {'cache_control' * is_claude}"
+        )
+        require_plain_objects(tool["function"]["parameters"] for tool in body.get("tools", []))
         require(body.get("stream") or "stream_options" not in body, "stream_options needs stream")
         tools = [tool["function"]["name"] for tool in body.get("tools", [])]
         require_names(tools)
@@ -59,8 +80,16 @@ class ChatProtocol:
                 ids.append(call["id"])
         require(not waiting, "A tool call has no result")
         require_names(ids)
+        if "gemini" in body.get("model", ""):
+            asked = max(at for at, message in enumerate(messages) if message["role"] == "user")
+            firsts = [each["tool_calls"][0] for each in messages[asked:] if "tool_calls" in each]
+            require(all(c.get("extra_content") == _signed(c["id"]) for c in firsts), "No signature")
+        if "deepseek" in body.get("model", ""):
+            callers = [message for message in messages if "tool_calls" in message]
+            require(all(each.get("reasoning_content") for each in callers), REASONING_MISSING)
+        limit = body.get("max_tokens") or body.get("max_completion_tokens")
         said = [(message["role"], message["content"] or "") for message in messages]
-        return Seen(body, system["content"], said, tools, body.get("max_tokens"))
+        return Seen(body, text_of(system["content"]), said, tools, limit)
 
     def whole(self, say, body):
         message = {"role": "assistant", "content": say.text or None, "tool_calls": []}
@@ -69,18 +98,32 @@ class ChatProtocol:
         for name, arguments in say.arguments():
             function = {"name": name, "arguments": arguments}
             call = {"id": f"call_{next(self._ids)}", "type": "function", "function": function}
+            if "gemini" in body["model"] and not message["tool_calls"]:
+                call["extra_content"] = _signed(call["id"])
             message["tool_calls"].append(call)
+        if say.thinking:
+            message["reasoning_content"] = say.thinking
         finish = "length" if say.ending == "length" else "tool_calls" if say.calls else "stop"
         return {
             "choices": [{"index": 0, "message": message, "finish_reason": finish}],
-            "usage": {"prompt_tokens": say.input_tokens, "completion_tokens": say.output_tokens},
+            "usage": self._input_usage(say, body) | {"completion_tokens": say.output_tokens},
         }
+
+    def _input_usage(self, say, body):
+        if say.input_tokens is not None:
+            return {"prompt_tokens": say.input_tokens}
+        system, *messages = body["messages"]
+        sent, read, written = self.cache.charge(body, blocks_of(system["content"]), messages)
+        details = {"cached_tokens": read, "cache_write_tokens": written}
+        return {"prompt_tokens": sent, "prompt_tokens_details": details}
 
     def stream(self, say, body):
         whole = self.whole(say, body)
         [choice] = whole["choices"]
         yield ": keep-alive"
         yield chunk(role="assistant", content="")
+        for piece in pieces(say.thinking):
+            yield chunk(reasoning_content=piece)
         for piece in pieces(say.text):
             yield chunk(refusal=piece) if say.ending == "refusal" else chunk(content=piece)
         calls = list(enumerate(choice["message"]["tool_calls"]))

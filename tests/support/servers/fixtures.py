@@ -1,5 +1,9 @@
 """Fixtures that point ibid at a scripted server, and fail a test whose request was rejected."""
 
+import os
+import threading
+from socketserver import StreamRequestHandler, ThreadingTCPServer
+
 import pytest
 
 from tests.support.servers.server import PROTOCOLS, ScriptedServer
@@ -7,7 +11,7 @@ from tests.support.servers.server import PROTOCOLS, ScriptedServer
 
 @pytest.fixture
 def start_server(home, monkeypatch):
-    """Starts a server for "openai", "anthropic" or "chat". The latest is the default."""
+    """Starts a server for "openai", "anthropic", "chat" or "ollama". The latest is the default."""
     started = []
 
     def start(protocol):
@@ -30,3 +34,21 @@ def server(request, start_server):
 @pytest.fixture
 def chat_server(start_server):
     return start_server("chat")
+
+
+class _Proxy(StreamRequestHandler):
+    def handle(self):
+        self.server.requests.append(self.request.recv(4096))
+
+
+@pytest.fixture
+def proxy(monkeypatch):
+    """Is named as the proxy for all requests. It notes how each begins, and passes none on."""
+    with ThreadingTCPServer(("127.0.0.1", 0), _Proxy) as server:
+        server.requests, server.host = [], f"127.0.0.1:{server.server_address[1]}"
+        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+            monkeypatch.delenv(name)
+        monkeypatch.setenv("ALL_PROXY", f"http://{server.host}")
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()

@@ -5,7 +5,16 @@ import json
 from itertools import count
 from typing import ClassVar
 
-from tests.support.servers.script import Seen, pieces, require, require_names, require_only
+from tests.support.servers.claude_cache import ClaudeCache, blocks_of, unmarked
+from tests.support.servers.script import (
+    Seen,
+    pieces,
+    require,
+    require_names,
+    require_only,
+    require_plain_objects,
+    text_of,
+)
 
 
 def anthropic_error(code, message):
@@ -13,8 +22,9 @@ def anthropic_error(code, message):
 
 
 def signature(body, messages):
-    """Ties a thinking block to all that came before it."""
-    prefix = json.dumps([body["system"], body.get("tools"), messages], sort_keys=True)
+    """Ties a thinking block to all that came before it, apart from cache marks."""
+    system = [unmarked(block) for block in blocks_of(body["system"])]
+    prefix = json.dumps([system, body.get("tools"), messages], sort_keys=True)
     return hashlib.sha256(prefix.encode()).hexdigest()
 
 
@@ -38,6 +48,7 @@ class MessagesProtocol:
 
     def __init__(self):
         self._ids = count(1)
+        self.cache = ClaudeCache()
 
     def read(self, body):
         allowed = "model system messages max_tokens stream tools tool_choice cache_control"
@@ -45,7 +56,7 @@ class MessagesProtocol:
         require(body.get("tool_choice", {}).get("type") in (None, "auto", "none"), "Forced choice")
         tools = [tool["name"] for tool in body.get("tools", [])]
         require_names(tools)
-        require(all(t["input_schema"]["type"] == "object" for t in body.get("tools", [])), "Schema")
+        require_plain_objects(tool["input_schema"] for tool in body.get("tools", []))
         messages = body["messages"]
         require(messages[0]["role"] == messages[-1]["role"] == "user", "The user begins and ends")
         said, waiting, ids = [], [], []
@@ -74,7 +85,7 @@ class MessagesProtocol:
                     said.append((message["role"] if block["type"] == "text" else "tool", text))
         require(not waiting, "A tool_use has no tool_result")
         require_names(ids)
-        return Seen(body, body["system"], said, tools, body["max_tokens"])
+        return Seen(body, text_of(body["system"]), said, tools, body["max_tokens"])
 
     def whole(self, say, body):
         content = [
@@ -90,12 +101,23 @@ class MessagesProtocol:
             "role": "assistant",
             "content": content,
             "stop_reason": {"length": "max_tokens", "refusal": "refusal"}.get(say.ending, usual),
-            "usage": {"input_tokens": say.input_tokens, "output_tokens": say.output_tokens},
+            "usage": self._input_usage(say, body) | {"output_tokens": say.output_tokens},
+        }
+
+    def _input_usage(self, say, body):
+        if say.input_tokens is not None:
+            return {"input_tokens": say.input_tokens}
+        messages = [block for message in body["messages"] for block in message["content"]]
+        sent, read, written = self.cache.charge(body, blocks_of(body["system"]), messages)
+        return {
+            "input_tokens": sent - read - written,
+            "cache_read_input_tokens": read,
+            "cache_creation_input_tokens": written,
         }
 
     def stream(self, say, body):
         whole = self.whole(say, body)
-        usage = {"input_tokens": say.input_tokens, "output_tokens": 1}
+        usage = whole["usage"] | {"output_tokens": 1}
         begun = whole | {"content": [], "stop_reason": None, "usage": usage}
         yield {"type": "message_start", "message": begun}
         yield {"type": "ping"}

@@ -3,7 +3,14 @@
 from itertools import count
 
 from tests.support.servers.chat import OPENAI_FAILURES, openai_error
-from tests.support.servers.script import Seen, pieces, require, require_names, require_only
+from tests.support.servers.script import (
+    Seen,
+    pieces,
+    require,
+    require_names,
+    require_only,
+    require_plain_objects,
+)
 
 
 class ResponsesProtocol:
@@ -27,6 +34,7 @@ class ResponsesProtocol:
         require(all("strict" in tool for tool in body.get("tools", [])), "strict is required")
         tools = [tool["name"] for tool in body.get("tools", [])]
         require_names(tools)
+        require_plain_objects(tool["parameters"] for tool in body.get("tools", []))
         items = body["input"]
         require(items[0].get("role") == "user", "The first item must be the user's")
         said, waiting, ids = [], [], []

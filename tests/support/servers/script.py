@@ -13,8 +13,11 @@ class Say:
     """Pairs of a name and its arguments. Arguments given as a string are sent as they are."""
     ending: str = "stop"
     """Or "length", "refusal", "cut" (the body just ends), "reset", "overloaded" (in mid-stream)."""
-    input_tokens: int = 1000
+    input_tokens: int | None = 1000
+    """With None, a server for Claude counts them, and keeps a prompt cache."""
     output_tokens: int = 100
+    thinking: str = ""
+    """On the protocols that send it as text."""
     hold: threading.Event | None = None
     """The stream pauses in its middle until this is set."""
 
@@ -25,7 +28,8 @@ class Say:
 @dataclass
 class Fail:
     kind: str
-    """One of "key", "credit", "rate", "model", "overflow", "tools", "overloaded", "broken"."""
+    """One of "key", "credit", "rate", "model", "overflow", "tools", "overloaded", "broken", or
+    on OpenAI's protocols "over rate"."""
 
 
 @dataclass
@@ -47,6 +51,7 @@ class Seen:
     """Their names."""
     max_tokens: int
     headers: dict = field(default_factory=dict)
+    query: str = ""
 
     @property
     def question(self):
@@ -85,6 +90,19 @@ def require_only(body, allowed):
 def require_names(names):
     require(all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name) for name in names), f"Bad name: {names}")
     require(len(set(names)) == len(names), f"Not unique: {names}")
+
+
+def require_plain_objects(schemas):
+    for schema in schemas:
+        require(schema["type"] == "object", "A tool's schema is not an object")
+        require(not schema.keys() & {"anyOf", "oneOf", "allOf"}, "Not supported at the top level")
+
+
+def text_of(content):
+    if isinstance(content, list):
+        require(all(block["text"].strip() for block in content), "Text must not be empty")
+        return "".join(block["text"] for block in content)
+    return content
 
 
 def pieces(text, size=7):

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.servers.chat import ChatProtocol
 from tests.support.servers.messages import MessagesProtocol
+from tests.support.servers.ollama import OllamaProtocol
 from tests.support.servers.responses import ResponsesProtocol
 from tests.support.servers.script import Fail, Raw, Rejected, Say
 
@@ -20,14 +21,14 @@ class ScriptedServer(ThreadingHTTPServer):
     def __init__(self, protocol):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.name = protocol
-        self.protocol = PROTOCOLS[protocol]()
+        self.protocol = (PROTOCOLS | {"ollama": OllamaProtocol})[protocol]()
         self.model = self.protocol.model
         self.key = f"sk-{protocol}-0123456789"
         self.url = f"http://127.0.0.1:{self.server_port}{self.protocol.prefix}"
         self.replies = deque()
         self.default = None
         """The reply once the queue is empty."""
-        self.pages = {}
+        self.pages = getattr(self.protocol, "pages", {})
         """JSON for any other path."""
         self.requests = []
         self.rejections = []
@@ -45,10 +46,10 @@ class ScriptedServer(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
-    def reply_to(self, body, headers):
+    def reply_to(self, body, headers, query):
         try:
             seen = self.protocol.read(body)
-            seen.headers = headers
+            seen.headers, seen.query = headers, query
             self.requests.append(seen)
             reply = self.replies.popleft() if self.replies else self.default
             reply = reply(seen) if callable(reply) else reply
@@ -68,15 +69,16 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        page = self.server.pages.get(self.path)
+        page = self.server.pages.get(self.path.partition("?")[0])
         self._send(Raw(page() if callable(page) else page) if page else Raw("Not found", 404))
 
     def do_POST(self):
         protocol = self.server.protocol
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        if self.path != protocol.path:
+        path, _, query = self.path.partition("?")
+        if path != protocol.path:
             return self.do_GET()
-        reply = self.server.reply_to(body, {k.lower(): v for k, v in self.headers.items()})
+        reply = self.server.reply_to(body, {k.lower(): v for k, v in self.headers.items()}, query)
         if isinstance(reply, Raw):
             return self._send(reply)
         if not body.get("stream"):
@@ -87,6 +89,7 @@ class _Handler(BaseHTTPRequestHandler):
         if reply.ending == "overloaded":
             events.append(protocol.stream_error)
         headers = {"content-length": "999999"} if reply.ending == "reset" else {}
+        headers["content-type"] = getattr(protocol, "stream_type", "text/event-stream")
         return self._send(Raw(events, headers=headers), reply.hold)
 
     def _send(self, reply, hold=None):
