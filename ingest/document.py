@@ -14,6 +14,8 @@ class Place:
     slide: int | None = None
     sheet: str | None = None
     rows: tuple[int, int] | None = None
+    columns: tuple[int, int] | None = None
+    """Of a table too wide for a passage, which is stored in bands."""
     lines: tuple[int, int] | None = None
     part: str | None = None
     """A file within the file: an attachment, or one message of a mailbox."""
@@ -35,6 +37,7 @@ class Place:
             self.slide and f"slide {self.slide}",
             self.sheet and f"sheet {self.sheet}",
             self.rows and _span("row", *self.rows),
+            self.columns and _span("column", *self.columns),
             self.lines and _span("line", *self.lines),
         ]
         return ", ".join(label for label in labels if label) or " > ".join(self.headings)
@@ -75,6 +78,8 @@ class Section:
     kind: Kind = "prose"
     header: str = ""
     """A table's header lines, each ending in a newline. `text` starts with them."""
+    values: str = ""
+    """For SQL, a line for each row with the values of those cells that show something else."""
 
 
 @dataclass(slots=True)
