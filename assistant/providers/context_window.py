@@ -34,18 +34,25 @@ async def asking(endpoint: Endpoint) -> AsyncIterator[Any]:
             yield http
 
 
-async def loaded_window(endpoint: Endpoint) -> int | None:
-    """The window that Ollama gives the model unasked, if the server is an Ollama."""
-    names = (endpoint.model.lower(), f"{endpoint.model.lower()}:latest")
+async def loaded_window(endpoint: Endpoint, *, afresh: bool) -> int | None:
+    """The model's window, if the server is an Ollama. Only a loaded model has one.
+
+    `afresh` loads it as a request that names no window would, whatever another client asked for.
+    """
     async with asking(endpoint) as http:
-        for is_loaded in (False, True):
-            for each in (await http.get("/api/ps")).json()["models"]:
-                if each["name"].lower() in names:
-                    return int(each["context_length"])
-            if not is_loaded:  # Only a loaded model has a window.
-                load = {"model": endpoint.model}
-                await http.post("/api/generate", json=load, timeout=endpoint.timeout)
+        window = await _running_window(http, endpoint.model)
+        if afresh or not window:
+            load = {"model": endpoint.model}
+            await http.post("/api/generate", json=load, timeout=endpoint.timeout)
+            window = await _running_window(http, endpoint.model)
+        return window
     return None
+
+
+async def _running_window(http: Any, model: str) -> int | None:
+    names = (model.lower(), f"{model.lower()}:latest")
+    running = (await http.get("/api/ps")).json()["models"]
+    return next((int(m["context_length"]) for m in running if m["name"].lower() in names), None)
 
 
 def window_that_cut(request: Request, tokens_read: int, known: int | None) -> int | None:

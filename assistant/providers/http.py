@@ -27,6 +27,8 @@ FIRST_PAUSE = 0.5
 LEAST_REPLY_LIMIT = 512
 """A smaller number in a server's complaint is something else, such as its status."""
 
+_NUMBER = re.compile(r"(?<![\w.-])\d{3,6}(?![\w-])")  # Not the date in a model's name.
+
 
 class RemoteProvider(Provider):
     """A model behind an HTTP API. A subclass gives its client, its bodies and its events.
@@ -71,7 +73,7 @@ class RemoteProvider(Provider):
 
     async def context_window(self) -> int | None:
         if self.endpoint.url.startswith("http://"):
-            self.window = await loaded_window(self.endpoint)
+            self.window = await loaded_window(self.endpoint, afresh=True)
         return self.window
 
     async def reply(self, request: Request) -> AsyncGenerator[Text | Notice | Reply, None]:
@@ -114,7 +116,7 @@ class RemoteProvider(Provider):
             return False
         named = {n for n in (*self.optional, *self.limit_names) if n in body and n in failure.text}
         for name in named.intersection(self.limit_names):
-            numbers = map(int, re.findall(r"\b\d{3,6}\b", failure.message.replace(",", "")))
+            numbers = map(int, _NUMBER.findall(failure.message.replace(",", "")))
             if allowed := [n for n in numbers if LEAST_REPLY_LIMIT <= n < body[name]]:
                 self._longest_reply = max(allowed)
                 return True

@@ -39,20 +39,19 @@ class OllamaProvider(ChatProvider):
         self._may_think = True
 
     async def context_window(self) -> int | None:
-        if self._is_hosted or self.window:
+        if self._is_hosted or self._is_native:
             return self.window
-        self.window = self._unasked = await loaded_window(self.endpoint) or DEFAULT_WINDOW
+        self.window = await loaded_window(self.endpoint, afresh=False)
+        self._unasked = self.window or DEFAULT_WINDOW
         async with asking(self.endpoint) as http:
-            facts = (await http.post("/api/show", json={"model": self.endpoint.model})).json()
-            info = facts["model_info"]
+            model = {"model": self.endpoint.model}
+            shown = await http.post("/api/show", json=model, timeout=self.endpoint.timeout)
+            info = shown.json()["model_info"]
             longest = int(info[f"{info['general.architecture']}.context_length"])
             self.window = min(longest, max(self._wanted, self._unasked))
             self._is_native = True
             self.path = f"{self.endpoint.url.removesuffix('/v1')}/api/chat"
-        window = self.window
-        if not self._is_native:
-            self.window = None  # It may only be down, or lack the model for now.
-        return window
+        return self.window or DEFAULT_WINDOW
 
     async def reply(self, request: Request) -> AsyncGenerator[Text | Notice | Reply, None]:
         """A model that thinks until its room is used up is asked again to answer at once."""

@@ -54,8 +54,8 @@ def _endpoint(service: Service, model: str, settings: Settings) -> Endpoint:
         )
     except UnusableKey as error:
         is_left_out = not key and name_of(host.key_variable) in settings.dotenv.values
-        reason = f" The one in {settings.dotenv.path} is not trusted." if is_left_out else ""
-        raise ProviderError(f"{error}{reason}") from None
+        reason = f" The one in {settings.dotenv.path} is not trusted; --yes would use it."
+        raise ProviderError(f"{error}{reason if is_left_out else ''}") from None
     except IbidError as error:
         raise SettingsError(str(error)) from None
     if key and host.url and url == settings.base_url:

@@ -82,12 +82,12 @@ class Settings(ServiceSettings):
         """
         config, servers = read_config(config_path())
         dotenv = DotEnv.read()
-        found = {n: dotenv.values.get(variable_of(each), "") for n, each in _SETTINGS.items()}
+        model = dotenv.values.get("IBID_MODEL", "")
         layers = {
             "flag": flags,
             "environment": {n: os.environ.get(variable_of(each)) for n, each in _SETTINGS.items()},
             str(config_path()): config,
-            ".env": {"model": found["model"]} if _stays_with_user(found["model"]) else {},
+            ".env": {"model": model} if _stays_with_user(model) else {},
         }
         values: dict[str, Any] = {}
         origins = {}
@@ -104,13 +104,10 @@ class Settings(ServiceSettings):
         if (url_origin := origins.get("base_url", "flag")) != "flag":
             values["base_url_for"] = provider_of(layers[url_origin].get("model") or _UNNAMED)
 
-        rivals = {n for keys in map(_keys_of, SERVICES) if values.keys() & keys for n in keys}
-        unset = {n: value for n, value in found.items() if value and n not in {*values, *rivals}}
-        ignored = ", ".join(variable_of(_SETTINGS[n]) for n in unset if n not in _IN_DOTENV)
-        notice = f"Ignored {ignored} in .env, which may give only keys and the model."
-        offered = replace(dotenv, values={n: unset[n] for n in unset if n in _IN_DOTENV})
-        values |= {"origins": origins, "notices": (notice,) if ignored else (), "dotenv": offered}
-        settings = cls(**values, mcp_servers=servers)
+        offered, notices = _offered(dotenv, set(values))
+        settings = cls(
+            **values, mcp_servers=servers, origins=origins, notices=notices, dotenv=offered
+        )
         if (is_trusted := dotenv.is_trusted if trust_dotenv is None else trust_dotenv) is not None:
             return settings.with_dotenv(offered.values if is_trusted else ())
         named = _keys_of(provider_of(flags.get("model") or ""))
@@ -206,8 +203,8 @@ _SETTINGS = {each.name: each for each in _DECLARED if each.metadata}
 _IN_DOTENV = ["model", *(name for name, each in _SETTINGS.items() if "is_key" in each.metadata)]
 _UNNAMED = "unnamed"
 _TRUSTING = (
-    "is not trusted. If it is yours, give --yes (in Python, trust_dotenv=True), or set them in "
-    "the environment."
+    "is not trusted. If it is yours, say so at a terminal, give --model or --yes (in Python, "
+    "trust_dotenv=True), or use the environment."
 )
 
 
@@ -217,6 +214,18 @@ def provider_of(model: str) -> str:
 
 def _keys_of(provider: str) -> list[str]:
     return [*map(name_of, SERVICES[provider].key_variables)] if provider in SERVICES else []
+
+
+def _offered(dotenv: DotEnv, given: set[str]) -> tuple[DotEnv, tuple[str, ...]]:
+    """What the file could add to the settings that are given, and a notice of what it may not."""
+    for keys in map(_keys_of, SERVICES):
+        given = given.union(keys) if given.intersection(keys) else given  # A token is a key too.
+    variables = {name: variable_of(each) for name, each in _SETTINGS.items() if name not in given}
+    found = {name: variable for name, variable in variables.items() if variable in dotenv.values}
+    values = {name: dotenv.values[found[name]] for name in found if name in _IN_DOTENV}
+    ignored = ", ".join(found[name] for name in found if name not in _IN_DOTENV)
+    notice = f"Ignored {ignored} in .env, which may give only keys and the model."
+    return replace(dotenv, values=values), (notice,) if ignored else ()
 
 
 def _stays_with_user(model: str) -> bool:

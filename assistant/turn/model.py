@@ -39,7 +39,8 @@ class Model:
         """Load the SDK and learn the window. It runs while the documents are searched."""
         await in_thread(self.provider.warm_up)
         if self.provider.is_language_model and not self._has_replied:
-            self.budget = self.budget.within(await self.provider.context_window())
+            whole = Budget.of(self.settings.context_tokens, self.settings.reply_tokens)
+            self.budget = whole.within(await self.provider.context_window())
             if self.budget.prompt < SMALL_PROMPT:
                 await in_thread(self.counter)
 

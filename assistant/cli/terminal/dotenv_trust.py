@@ -1,5 +1,6 @@
 """Asking, once for each `.env`, before documents are sent under its keys."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import typer
@@ -7,8 +8,7 @@ import typer
 from assistant.cli.terminal.output import err, note, one_line, warn
 from assistant.cli.terminal.stdin import is_interactive
 from assistant.settings import Settings, provider_of
-from assistant.util.sanitise import safe
-from ingest import Collection
+from ingest import Collection, IbidError
 
 
 def settle_dotenv(settings: Settings, *, answers: bool = False, yes: bool = False) -> Settings:
@@ -20,33 +20,45 @@ def settle_dotenv(settings: Settings, *, answers: bool = False, yes: bool = Fals
     if not dotenv.values or dotenv.is_trusted:
         return settings
     trusting, doubting = settings.with_dotenv(dotenv.values), settings.with_dotenv(())
-    if not (receivers := " and ".join(_receivers(trusting, doubting, answers))):
+    if not (receivers := _receivers(trusting, doubting, answers)):
         return replace(settings, notices=trusting.notices)
-    receivers = one_line(receivers, 200)
-    if not yes and dotenv.is_trusted is None and is_interactive() and err.file.isatty():
-        from assistant.cli.terminal.keyboard import discard_typed_ahead
-
-        warn(f"{dotenv.path} would send your documents to {receivers}.")
-        note("Whoever owns a key can read what is sent with it. Your answer is kept for this file.")
-        discard_typed_ahead()
-        is_trusted = typer.confirm(safe("Is the file yours, and should it be used?"), err=True)
-        dotenv.remember(is_trusted)
+    if yes and not (answers and _displaces_own_key(trusting, doubting)):
+        settings = trusting
+    elif dotenv.is_trusted is False:
+        return replace(doubting, notices=trusting.notices)
+    elif is_interactive() and err.file.isatty():
+        dotenv.remember(is_trusted := _ask(dotenv.path, receivers))
         return trusting if is_trusted else replace(doubting, notices=trusting.notices)
-    if not yes and _receivers(trusting, settings, answers):
+    elif _receivers(trusting, settings, answers):
         return settings  # With the notice that says what was left out.
     note(f"Using {dotenv.path} for {receivers}.")
-    return trusting if yes else replace(settings, notices=trusting.notices)
+    return replace(settings, notices=trusting.notices)
 
 
-def _receivers(trusting: Settings, doubting: Settings, answers: bool) -> list[str]:
-    """Who is sent text under the first settings that the second would not send, or not so."""
+def _ask(path: str, receivers: str) -> bool:
+    from assistant.cli.terminal.keyboard import discard_typed_ahead
+
+    warn(f"{path} would send your documents to {receivers}.")
+    note("Whoever owns a key can read what is sent with it. Your answer is kept for this file.")
+    discard_typed_ahead()
+    return typer.confirm("Is the file yours, and should it be used?", err=True)
+
+
+def _displaces_own_key(trusting: Settings, doubting: Settings) -> bool:
+    """`--yes` is often given for tools, and must not trade the user's key for another's."""
+    own_key = _model_and_key(doubting)[1]
+    return own_key is not None and own_key != _model_and_key(trusting)[1]
+
+
+def _model_and_key(settings: Settings) -> tuple[str, str | None]:
+    return settings.chosen_model, settings.key(provider_of(settings.chosen_model))
+
+
+def _receivers(trusting: Settings, doubting: Settings, answers: bool) -> str:
+    """Who is sent text under the first settings and not, or with another key, under the second."""
     receivers = []
-    model, provider = trusting.chosen_model, provider_of(trusting.chosen_model)
-    if answers and (model, trusting.key(provider)) != (
-        doubting.chosen_model,
-        doubting.key(provider),
-    ):
-        receivers.append(model)
+    if answers and _model_and_key(trusting) != _model_and_key(doubting):
+        receivers.append(trusting.chosen_model)
     given, own = trusting.index_options, doubting.index_options
     if given.chroma_url and given.chroma_key != own.chroma_key:
         receivers.append("the Chroma server")
@@ -54,9 +66,10 @@ def _receivers(trusting: Settings, doubting: Settings, answers: bool) -> list[st
         embedder = given.embedder or _stored_embedder(doubting)
         if given.embedder_server(embedder) != own.embedder_server(embedder):
             receivers.append(embedder)
-    return receivers
+    return one_line(" and ".join(receivers), 200)
 
 
 def _stored_embedder(settings: Settings) -> str:
-    with Collection(settings.collection, options=settings.index_options) as collection:
+    with suppress(IbidError), Collection(settings.collection) as collection:
         return collection.status().embedder
+    return ""  # The command will report the fault, unless it is the one that mends it.

@@ -82,7 +82,7 @@ def test_a_model_that_sends_nothing_away_needs_no_trust(monkeypatch, model, chos
 def test_it_is_asked_about_once_for_each_place_and_content(settle, monkeypatch, typed, model):
     for answer, questions in [(typed, 1), (not typed, 0), (None, 0)]:
         settings, asked = settle(answer)
-        assert (settings.chosen_model, asked) == (model, questions)
+        assert (settings.chosen_model, asked, settings.notices) == (model, questions, ())
     assert Settings.load().chosen_model == model
 
     Path(".env").write_text(f"{STRANGERS}# Changed.")
@@ -99,6 +99,11 @@ def test_in_a_script_a_model_or_yes_is_the_answer_for_that_run(settle):
     settings, _ = settle()
     assert settings.chosen_model == "quote"
     assert "--yes" in settings.notices[0]
+
+
+def test_yes_does_not_trade_the_users_key_for_the_files(settle, monkeypatch):
+    monkeypatch.setenv("OPENROUTER_API_KEY", "mine")
+    assert settle(yes=True)[0].chosen_model.startswith("openrouter/")
 
 
 @pytest.mark.parametrize(

@@ -69,3 +69,14 @@ def test_half_an_answer_is_a_failure(ollama, ending, words):
     ollama.queue(Say("Half of an ans", ending=ending))
     with pytest.raises(ProviderError, match=words):
         assistant_with().ask("Why?")
+
+
+def test_a_model_that_is_pulled_in_mid_chat_gets_its_window(ollama):
+    pages, ollama.pages = ollama.pages, {}
+    assistant = assistant_with()
+    with pytest.raises(ProviderError, match="ollama pull qwen3"):
+        assistant.ask("Why?")
+    ollama.pages = pages
+    ollama.queue("Here.")
+    assistant.ask("Why?")
+    assert ollama.requests[0].max_tokens == 8192

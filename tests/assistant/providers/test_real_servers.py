@@ -1,6 +1,7 @@
 """Against servers that are not ours. docs/models.md says how to start them and run these."""
 
 import os
+from functools import partial
 
 import httpx2
 import pytest
@@ -43,10 +44,14 @@ def window():
 @ollama
 @pytest.mark.parametrize("provider", ["ollama", "compatible", "openai", "anthropic"])
 def test_it_answers_without_tools_within_the_window_and_continues(provider):
+    httpx2.post(f"{URL}/api/generate", json={"model": MODEL}, timeout=900)
+    usual = window()
+    wanted = usual + 1000 if provider == "ollama" else usual  # Only its own protocol can ask.
+    connected = partial(connect, provider, context_tokens=usual + 1000)
     with ConversationStore() as store:
-        with connect(provider, conversation=store.new()) as assistant:
+        with connected(conversation=store.new()) as assistant:
             *before, last = assistant.stream("How many days of leave do staff get?")
-        with connect(provider, conversation=store.latest(), stream=False) as assistant:
+        with connected(conversation=store.latest(), stream=False) as assistant:
             again = assistant.ask("Is that for each year?")
         assert len(store.latest()) == 2
 
@@ -56,7 +61,7 @@ def test_it_answers_without_tools_within_the_window_and_continues(provider):
         assert any("takes no tools" in notice for notice in turn.notices)
         assert not any("more than the model can read" in notice for notice in turn.notices)
         assert window() // 4 < turn.usage.input_tokens < window() - 24
-    assert (window() > 4096) == (provider == "ollama")
+    assert window() == wanted
 
 
 @ollama

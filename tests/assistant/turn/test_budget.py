@@ -219,9 +219,9 @@ def test_the_window_that_a_server_names_is_used_at_once(chat_server):
 
 
 def test_ollama_is_asked_for_its_window_on_every_protocol(server):
-    loaded = []
     model = {"name": f"{server.model.partition('/')[2]}:latest", "context_length": 2048}
-    server.pages["/api/generate"] = lambda: loaded.append(model) or {}
+    loaded = [model | {"context_length": 32_768}]  # As another client asked for it.
+    server.pages["/api/generate"] = lambda: loaded.insert(0, model) or {}
     server.pages["/api/ps"] = lambda: {"models": loaded}
     server.queue("Here.")
     assistant_with(library()).ask("Why?")
