@@ -113,8 +113,8 @@ class Workspace(ToolSet):
             regex: False takes the pattern as plain text.
         """
         text = self._text(path)
-        with LineSearch(pattern, regex=regex, ignore_case=ignore_case, most=MOST_MATCHES) as search:
-            [(count, spans)] = search.search([text])
+        search = LineSearch(pattern, regex=regex, ignore_case=ignore_case, most=MOST_MATCHES)
+        [(count, spans)] = search.search([text])
         shown = f" The first {MOST_MATCHES} follow." if count > MOST_MATCHES else ""
         lines = [f"Matching lines: {count}.{shown}"]
         number, counted = 1, 0

@@ -164,7 +164,8 @@ def test_credentials_are_not_read(name):
 def test_a_pattern_that_never_ends_is_stopped(monkeypatch):
     monkeypatch.setattr(line_search, "PATTERN_SECONDS", 0.5)
     files = Workspace.in_memory({"a.txt": "a" * 60 + "!"})
-    assert "simpler pattern" in run(files, "search_in_file", path="a.txt", pattern="(a+)+$").text
+    for pattern in ("(a|aa)+$", "((a{999}){999}){999}"):
+        assert "simpler pattern" in run(files, "search_in_file", path="a.txt", pattern=pattern).text
 
 
 def test_the_workspace_must_be_a_folder(tmp_path):
