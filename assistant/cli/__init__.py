@@ -6,10 +6,11 @@ import io
 import logging
 import os
 import sys
-import threading
 import warnings
 from contextlib import suppress
 from typing import NoReturn
+
+from ingest.system.portability import prepare_output
 
 _INTERRUPTED = 130
 
@@ -24,7 +25,7 @@ def main() -> NoReturn:
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # If closed.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            prepare_output(stream)
     gc.set_threshold(50_000)  # Imports make many objects and no garbage.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads slow the start.
     with suppress(KeyboardInterrupt):
@@ -35,8 +36,7 @@ def main() -> NoReturn:
 
 
 def _silence_libraries() -> None:
-    """Keep their logs and tracebacks off the screen. Failures that matter reach us as errors."""
+    """Keep their logs and warnings off the screen. Failures that matter reach us as errors."""
     logging.getLogger().addHandler(logging.NullHandler())
     warnings.simplefilter("ignore")
-    threading.excepthook = lambda _: None
     sys.unraisablehook = lambda _: None

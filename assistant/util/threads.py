@@ -9,6 +9,8 @@ from contextlib import aclosing
 from functools import cache
 from typing import Any, TypeVar
 
+from ingest.system.portability import after_fork
+
 T = TypeVar("T")
 
 
@@ -70,3 +72,6 @@ def _background_loop() -> asyncio.AbstractEventLoop:
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="ibid", daemon=True).start()
     return loop
+
+
+after_fork(_background_loop.cache_clear)
