@@ -1,21 +1,20 @@
-"""Tell text that is piped in from a pipe that was only inherited, and that nobody feeds."""
+"""Read piped text, and leave alone a stdin that was only inherited."""
 
 import io
 import json
 import os
-import select
+import stat
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
 from typing import cast
 
-from assistant.cli.terminal.output import err
+from assistant.cli.terminal.output import err, note
 from assistant.cli.terminal.progress import Activity
 from ingest import MAX_FILE_BYTES, IbidError, Skipped
+from ingest.system.portability import has_input
 
-_GRACE_SECONDS = 0.1
-_PIPELINE_START_SECONDS = 10
+SILENT_SECONDS = 5.0
+"""How long a pipe may stay silent when nobody is at a terminal to see that we wait."""
 
 
 def is_interactive() -> bool:
@@ -23,13 +22,11 @@ def is_interactive() -> bool:
 
 
 def piped_text(*, wait: bool = False) -> str:
-    if sys.stdin is None or (is_interactive() and not wait):
-        return ""
-    # Look once more at the end: the writer may finish while we look for it.
-    if not (wait or _is_ready(_GRACE_SECONDS) or _ends_a_pipeline() or _is_ready()):
+    """The text on stdin, or "" if none is meant for this command. `wait` takes it in any case."""
+    if sys.stdin is None or not (wait or _is_meant_for_us()):
         return ""
     with Activity() as activity:
-        if not is_interactive() and err.is_terminal and not _is_ready():
+        if err.is_terminal and _is_pipe() and not has_input(sys.stdin.fileno(), 0):
             activity.show("Waiting for piped text")
         data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
@@ -52,25 +49,34 @@ def piped_lines() -> Iterator[str]:
         yield from sys.stdin
 
 
-def _is_ready(seconds: float = 0) -> bool:
-    try:
-        return bool(select.select([sys.stdin], [], [], seconds)[0])
-    except (OSError, ValueError):  # Windows cannot poll a pipe.
+def refuse_further_questions(text: str) -> None:
+    """Stop `cat questions | while read q; do ibid ask "$q"; done`, whose pipe looks like any."""
+    lines = text.strip().splitlines()
+    if lines and all(line.rstrip().endswith(("?", "？", "؟")) for line in lines if line.strip()):
+        raise IbidError(
+            "Only questions were piped in. In a loop, add </dev/null to the ibid command. "
+            "To ask about the piped text itself, add --from -."
+        )
+
+
+def _is_meant_for_us() -> bool:
+    if is_interactive():
+        return False
+    if not _is_pipe():
+        # A file that something has begun to read belongs to that, as to a `while read` loop.
+        return sys.stdin.seekable() and sys.stdin.buffer.tell() == 0
+    if err.file.isatty() or has_input(sys.stdin.fileno(), SILENT_SECONDS):
         return True
-
-
-def _ends_a_pipeline() -> bool:
-    """Whether a command that was started along with this one has our stdin as its stdout."""
-    import psutil
-
-    if not Path("/proc/self/fd").is_dir():
-        return err.is_terminal  # Then a person typed the command, and sees that it waits.
-    pipe = os.fstat(sys.stdin.fileno())
-    earliest = psutil.Process().create_time() - _PIPELINE_START_SECONDS
-    for process in psutil.process_iter():
-        with suppress(OSError, psutil.Error):
-            if process.create_time() < earliest:
-                continue
-            if os.path.samestat(Path(f"/proc/{process.pid}/fd/1").stat(), pipe):
-                return True
+    note(
+        f"Nothing came on stdin in {SILENT_SECONDS:g} s, so it is not used. "
+        "Add --from - to wait for it, or </dev/null not to wait at all."
+    )
     return False
+
+
+def _is_pipe() -> bool:
+    try:
+        mode = os.fstat(sys.stdin.fileno()).st_mode
+    except OSError:  # A host program's stream in memory.
+        return False
+    return stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)
