@@ -2,15 +2,14 @@
 
 import os
 import posixpath
-import shutil
-import uuid
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Literal, Protocol
 
 from assistant.errors import ToolError
-from assistant.settings.config_files import config_path
 from ingest import IbidError
+from ingest.system.files import write_whole
+from ingest.system.paths import config_path
 
 LARGEST_FILE = 50 * 2**20
 
@@ -32,18 +31,6 @@ class FileStore(Protocol):
 
 def _outside(path: str) -> ToolError:
     return ToolError(f"{path} is outside the workspace.")
-
-
-def write_whole(target: Path, content: bytes) -> None:
-    """A failure leaves the old content, and so does any hard link to it."""
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        draft.write_bytes(content)
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 class DiskStore:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from assistant.errors import ToolError
 from assistant.tools.consent import Change, Risk, unified_diff
-from assistant.tools.file_stores import write_whole
 from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
 from ingest import Passage
+from ingest.system.files import write_whole
 from ingest.system.paths import data_folder, make_private
 
 LONGEST_NOTE = 4_000
