@@ -99,6 +99,10 @@ class VectorIndex:
     def close(self) -> None:
         self._worker.close()
 
+    def kill(self) -> None:
+        """End Chroma's process and wait for it, so that its folder can be deleted."""
+        self._worker.kill()
+
     def _call(self, method: str, *arguments: object, seconds: int = 0) -> Any:
         url = self._options.chroma_url
         try:
@@ -115,6 +119,8 @@ class VectorIndex:
                 cause = cause.replace(key, "...")
             which = "The Chroma server" if url else f"Chroma, in {self._catalog.folder},"
             remedy = "that it is up" if url else "that the disk has space"
+            if "ImportError" in cause or "ModuleNotFoundError" in cause:
+                remedy = "that ibid is installed whole"
             raise IbidError(
                 f"{which} failed ({cause}). Nothing is lost: check {remedy}, and try again."
             ) from error
