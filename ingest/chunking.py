@@ -6,7 +6,7 @@ does not depend on the embedder, which can therefore be changed without reading 
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from ingest.document import Section
@@ -16,6 +16,9 @@ PASSAGE_CHARACTERS = 900
 # One character of Chinese or Japanese says about as much as this many of an alphabet.
 DENSE_SCRIPT_FACTOR = 2.5
 
+LONGEST_HEADER = 2000
+"""Each passage of a table repeats its header, so a longer one is stored as the first rows."""
+
 _LEAD_LINES = 3
 _LONGEST_HEADING = 80
 _LONGEST_TITLE = 200
@@ -23,11 +26,15 @@ _LONGEST_TITLE = 200
 _PARAGRAPH = re.compile(r"\n[ \t]*\n\s*")
 _SENTENCE = re.compile(r"""[.!?؟।]["'”’)]*\s+(?![a-z])|[。！？]\s*""")
 _LINE = re.compile(r"\n")
+# Neither between code and the words that lead to it, nor after the line that opens a block.
+_CODE_PARAGRAPH = re.compile(r"(?<![:\s])[ \t]*\n[ \t]*\n(?:[ \t]*\n)*+(?![ \t]*(?:```|~~~))")
+_CODE_LINE = re.compile(r"(?<![:\n])\n(?!\s*(?:```|~~~))")
+_CELL = re.compile(r" \| ")
 _WORD = re.compile(r"\s+|[，、；]")
 _BOUNDARIES = {
     "prose": (_PARAGRAPH, _SENTENCE, _LINE, _WORD),
-    "code": (_PARAGRAPH, _LINE, _WORD),
-    "table": (_LINE, _WORD),
+    "code": (_CODE_PARAGRAPH, _CODE_LINE, _SENTENCE, _LINE, _WORD),
+    "table": (_LINE, _CELL, _WORD),
 }
 
 
@@ -42,6 +49,8 @@ class Chunked:
 
 
 def chunk(section: Section) -> Chunked:
+    if len(section.header) > LONGEST_HEADER:
+        section = replace(section, header="", values="")
     text = section.text
     language = language_of(text)
     limit = PASSAGE_CHARACTERS

@@ -13,10 +13,14 @@ class Skipped(Unreadable):
     """One file holds nothing to index: it is empty, binary or a secret."""
 
 
+class UnpacksTooLarge(Unreadable):
+    """All that a file holds is past the limit together, so no one member is to blame."""
+
+
 CREDENTIALS = "a key or credential file"
 
 BINARY = "a binary file"
 
 LOCKED = "locked with a password"
 
-ARCHIVE = "an archive; unpack it to have its files read"
+ARCHIVE = "a kind of archive that is not read; unpack it, or pack it as zip or tar"

@@ -1,12 +1,20 @@
 """How much one file may ask of its reader. docs/limits.md lists them for users."""
 
-from ingest.errors import Unreadable
+from ingest.errors import UnpacksTooLarge, Unreadable
 
 MAX_FILE_BYTES = 2**30
 MAX_UNPACKED_BYTES = 2 * 2**30
-"""For the formats that are zip archives inside: Office, OpenDocument and EPUB."""
+"""For an archive with all those within it, and for Office, OpenDocument and EPUB files."""
+MAX_ARCHIVE_FILES = 200_000
 MAX_NESTING = 10
-"""Attachments within attachments."""
+"""Attachments within attachments, and archives within archives."""
+MAX_SHEET_GAPS = 10_000_000
+"""Empty cells between filled ones. Any number may be, up to MAX_GAPS_FOR_A_CELL for each."""
+MAX_GAPS_FOR_A_CELL = 100
+MAX_REPEATED_CELLS = 5_000_000
+"""Filled cells that an OpenDocument workbook only counts, as copies of another."""
+MAX_REPEATED_CHARACTERS = 300
+"""A longer merged cell is prose and no label, so it stands only in its first row."""
 MAX_IMAGE_PIXELS = 250_000_000
 
 READ_SECONDS = 300
@@ -24,3 +32,20 @@ MAX_COLUMNS = 990
 def check_file_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise Unreadable(f"larger than the limit of {MAX_FILE_BYTES // 2**30} GB")
+
+
+def check_unpacked_size(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise UnpacksTooLarge(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**30} GB")
+
+
+def check_sheet_gaps(gaps: int, filled: int) -> None:
+    if gaps > max(MAX_SHEET_GAPS, MAX_GAPS_FOR_A_CELL * filled):
+        raise Unreadable(
+            f"a sheet has more than the limit of {MAX_SHEET_GAPS:,} empty cells among a few filled"
+        )
+
+
+def check_repeated_cells(count: int) -> None:
+    if count > MAX_REPEATED_CELLS:
+        raise Unreadable(f"repeats more than the limit of {MAX_REPEATED_CELLS:,} cells")

@@ -4,7 +4,7 @@ On the protocols of others, Ollama drops the start of a long prompt and reports 
 """
 
 import re
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -72,12 +72,7 @@ def window_that_cut(request: Request, tokens_read: int, known: int | None) -> in
         window = 2 * (tokens_read - spare)
     else:
         return None
-    text = _fewest_tokens([request.system, *(message.content for message in request.messages)])
-    # Some templates leave the tools out, so they count only where they would overfill the window.
-    tools = _fewest_tokens(f"{tool.description} {tool.parameters}" for tool in request.tools)
-    was_longer = text > tokens_read or text + tools > window
-    return window if was_longer and window >= SMALLEST_WINDOW else None
-
-
-def _fewest_tokens(texts: Iterable[str]) -> int:
-    return sum(_PIECE.subn("", text)[1] for text in texts)
+    texts = [request.system, *(message.content for message in request.messages)]
+    texts += [f"{tool.description} {tool.parameters}" for tool in request.tools]
+    fewest_tokens = sum(_PIECE.subn("", text)[1] for text in texts)
+    return window if window >= SMALLEST_WINDOW and fewest_tokens > tokens_read else None

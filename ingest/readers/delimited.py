@@ -10,7 +10,7 @@ from itertools import islice
 from ingest.document import Document
 from ingest.errors import Unreadable
 from ingest.limits import MAX_FILE_BYTES
-from ingest.readers.layout.grid import grid_sections
+from ingest.readers.layout.grid import grid_sections, text_rows
 from ingest.readers.source import Source
 from ingest.text.numbers import read_number
 
@@ -28,7 +28,7 @@ def read(source: Source) -> Document:
     separator = separator_of(text)
     if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() + 1 :]  # Excel does not show or count this line.
-    return Document(grid_sections(_checked(_rows(text, separator), text, separator)))
+    return Document(grid_sections(text_rows(_checked(_rows(text, separator), text, separator))))
 
 
 def separator_of(text: str) -> str:

@@ -7,7 +7,10 @@ from ingest.readers.source import Source
 
 READERS = {
     "pdf": "pdf",
-    "office.writing": "docx docm dotx doc dot odt ott rtf epub",
+    "office.word": "docx docm dotx",
+    "office.open_text": "odt ott",
+    "office.old_text": "doc dot rtf",
+    "ebook": "epub",
     "office.sheets": "xlsx xlsm xlsb xltx xls ods ots",
     "office.slides": "pptx pptm ppsx potx odp otp odg",
     "office.old_slides": "ppt pps",
@@ -22,6 +25,10 @@ READERS = {
     "json": "json jsonl ndjson geojson",
     "xml": "xml rss atom svg opml kml gpx fodt fods fodp dita xliff",
     "notebook": "ipynb",
+    "subtitles": "srt vtt sbv ass ssa",
+    "archive": "zip tar gz tgz bz2 xz",
+    "source_code": "py pyi js mjs cjs jsx ts tsx java kt kts scala groovy c h cc cpp cxx hpp cs fs "
+    "go rs swift m mm rb php pl pm lua r jl dart ex exs zig nim sh bash zsh fish ps1 sql proto",
     "images": "png jpg jpeg jfif tif tiff bmp gif webp avif jp2 heic heif",
 }
 """Modules of this package, with their extensions. `plain_text` reads all others.
@@ -35,15 +42,20 @@ _BY_EXTENSION = {
 _SIGNATURE = re.compile(
     rb"(?P<pdf>(?:\xef\xbb\xbf)?\s*%PDF-)|(?P<rtf>\s*\{\\rtf)|(?P<zip>PK\x03\x04)"
     rb"|(?P<compound>\xd0\xcf\x11\xe0)|(?P<image>\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*)"
+    rb"|(?P<archive>\x1f\x8b\x08|BZh[1-9]1AY|\xfd7zXZ\0|(?s:.{257})ustar[\0 ])"
     rb"|(?P<mailbox>From \S+ +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [^\r\n]*\r*[\r\n][\w-]+:)"
 )
 _BY_SIGNATURE = {
     "pdf": "pdf",
-    "rtf": "office.writing",
+    "rtf": "office.old_text",
+    "archive": "archive",
     "image": "images",
     "mailbox": "mail.mailbox",
 }
+_BINARY_READERS = ("pdf", "office.", "mail.outlook", "ebook", "archive")
 _PAGE = re.compile(rb"<!doctype html|<html|<table", re.IGNORECASE)
+_MARKUP = re.compile(rb"[\x80-\xff]{0,3}\s*<(?:\?xml\s|!DOCTYPE\s|[\w:.-]+\s[^<>]*xmlns[:=])", re.I)
+_WEB_PAGE = re.compile(rb"<!doctype html|<html", re.IGNORECASE)
 _MAIL = re.compile(rb"(?:Return-Path|Received|Delivered-To|MIME-Version|Message-ID): ", re.I)
 
 
@@ -61,9 +73,19 @@ def reader_of(source: Source) -> str:
         return containers.reader_of_package(source) or by_extension
     if signature and (signature, source.extension) != ("mailbox", "eml"):
         return _BY_SIGNATURE[signature]
-    if by_extension.startswith(("pdf", "office.", "mail.outlook")) or not source.extension:
+    if by_extension.startswith(_BINARY_READERS) or not source.extension:
         return _without_signature(source, by_extension)
+    if by_extension in ("plain_text", "source_code") and source.extension not in ("vue", "php"):
+        return _markup_reader(source) or by_extension
     return by_extension
+
+
+def _markup_reader(source: Source) -> str | None:
+    """Hundreds of extensions stand for XML, which says what it is in its first line."""
+    start = source.head[:2048].replace(b"\0", b"")  # The letters are the same in UTF-16.
+    if not _MARKUP.match(start) and not source.extension.endswith("xml"):
+        return None
+    return "html" if _WEB_PAGE.search(start) else "xml"
 
 
 def _without_signature(source: Source, by_extension: str) -> str:
@@ -73,11 +95,10 @@ def _without_signature(source: Source, by_extension: str) -> str:
         return "pdf"
     if _MAIL.match(start):
         return "mail.internet"
-    if start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
-        if _PAGE.search(start):
-            return "html"
-        if b"<?xml" in start:
-            return "xml"
+    if start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and _PAGE.search(start):
+        return "html"
+    if reader := _markup_reader(source):
+        return reader
     if source.extension == "xls" and start.count(b"\n") > 1 and re.search(rb"[\t;,]", start):
         return "delimited"
     if source.extension in ("", "dot") or (source.extension in ("doc", "msg") and b"\n" in start):

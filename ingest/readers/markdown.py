@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ingest.document import Document
 from ingest.readers.layout.outline import MAX_HEADING_CHARACTERS, Block, Heading, Trail, outline
+from ingest.readers.layout.typography import GAP, lowered, raised, without_gaps
 from ingest.readers.source import Source
 
 _MARK = re.compile(
@@ -16,6 +17,19 @@ _MARK = re.compile(
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])(.*?\n)\1[ \t]*\n", re.DOTALL)
 _TITLE_FIELD = re.compile(r"^title ?[:=](.*)", re.MULTILINE | re.IGNORECASE)
 _DECORATION = re.compile(r"!?\[([^\]]*)\]\([^)]*\)|\{#[^}]*\}|\*\*|`|\s#+\s*$")
+# Code comes first, since what it holds stays as it is written.
+_INLINE = re.compile(
+    r"(?m:^[ \t]*+(?P<fence>`{3,}+(?!.*`)|~{3,}+)(?s:.*?)(?:^[ \t]*+(?P=fence)|\Z))"
+    r"|(?m:(?<=\n\n)(?:(?: {4}|\t)(?![ \t]*+(?:[-*+]|\d+[.)]) ).*\n)+)"
+    r"|(?P<ticks>`{1,2}+)[^\n]{1,500}?(?P=ticks)|\\[~<]"
+    r"|(?P<gone>(?<!~)~~(?![\s~])(?:[^\n~]|~(?!~)|\n(?!\n)){1,5000}+(?<!\s)~~"
+    r"|<(?P<tag>del|s|strike)>(?:(?!</?(?P=tag)>)(?s:.))*+</(?P=tag)>"
+    r"|<!--(?:(?!-->|<!--)(?s:.))*+-->)"
+    r"|<(?P<shift>su[pb])>(?P<small>[^<\n]*+)</(?P=shift)>",
+    re.IGNORECASE,
+)
+_MAY_CHANGE = re.compile(r"~~|<(?:!--|del>|s>|strike>|su[pb]>)", re.IGNORECASE)
+_ITEM = re.compile(r"( *)(\d{1,9})[.)] ")
 
 
 def read(source: Source) -> Document:
@@ -28,8 +42,39 @@ def parse(text: str, trail: Trail | None = None) -> Document:
         start = front[0].count("\n")
         if field := _TITLE_FIELD.search(front[2]):
             title = field[1].strip(" \t\"'>|")
+    if _MAY_CHANGE.search(text):
+        text = without_gaps(_INLINE.sub(_as_shown, text))
     lines = text.split("\n")
-    return outline(lines, _marks(lines, start), title, trail)
+    marks = list(_marks(lines, start))
+    for end, following in zip([start, *(m.end for m in marks)], [*marks, None], strict=True):
+        _count_items(lines, range(end, following.start if following else len(lines)))
+    return outline(lines, marks, title, trail)
+
+
+def _as_shown(found: re.Match[str]) -> str:
+    """What is left out leaves its line ends, so that lines keep their numbers."""
+    if found["gone"]:
+        return GAP + f"\n{GAP}" * found[0].count("\n")
+    if shift := found["shift"]:
+        return (raised if shift.lower() == "sup" else lowered)(found["small"])
+    return found[0]
+
+
+def _count_items(lines: list[str], span: range) -> None:
+    """A list that is written as 1., 1., 1. is shown as 1., 2., 3."""
+    lists: dict[int, tuple[str, int]] = {}  # By indentation: the number as written, and as shown.
+    for at in span:
+        line = lines[at]
+        if item := _ITEM.match(line):
+            indent = len(item[1])
+            written, shown = lists.get(indent, ("", 0))
+            shown = shown + 1 if written == item[2] else int(item[2])
+            lists = {above: each for above, each in lists.items() if above < indent}
+            lists[indent] = item[2], shown
+            if written == item[2]:
+                lines[at] = f"{item[1]}{shown}{line[item.end(2) :]}"
+        elif lists and line[:1].strip() and (not lines[at - 1].strip() or line[0] in "-*+"):
+            lists = {}
 
 
 def _marks(lines: list[str], number: int) -> Iterator[Heading | Block]:

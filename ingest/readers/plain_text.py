@@ -1,4 +1,4 @@
-"""Plain text, source code, and any text file that no other module reads."""
+"""Plain text, settings, logs, and any text file that no other module reads."""
 
 import re
 
@@ -7,10 +7,8 @@ from ingest.readers.source import Source
 from ingest.text.decoding import COLOUR_CODE, decode
 
 _CODE_EXTENSIONS = (
-    "py pyi js mjs cjs jsx ts tsx vue svelte java kt kts scala groovy gradle c h cc cpp cxx hpp cs "
-    "fs go rs swift m mm rb php pl pm lua r jl dart ex exs erl hs ml clj el lisp zig nim f90 asm "
-    "sh bash zsh fish ps1 bat cmd sql graphql proto tf cmake mk css scss sass less diff patch "
-    "jsonc yaml yml toml ini cfg conf properties log"
+    "vue svelte gradle hs ml clj el lisp erl f90 asm bat cmd graphql tf cmake mk css scss sass "
+    "less diff patch jsonc yaml yml toml ini cfg conf properties log"
 )
 CODE_EXTENSIONS = frozenset(_CODE_EXTENSIONS.split())
 CODE_NAMES = frozenset({"makefile", "dockerfile", "justfile", "gemfile", "jenkinsfile"})

@@ -1,11 +1,13 @@
 """What a reader is given: a file on disk, or one that came inside another."""
 
 import io
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
+from ingest.limits import check_unpacked_size
 from ingest.text.decoding import decode
 
 HEAD_BYTES = 2**16
@@ -20,6 +22,8 @@ class Source:
     """How many files it lies within."""
     readers: set[str] = field(default_factory=set)
     """The modules that have read the outermost file or any file within it."""
+    unpacked: Counter[str] = field(default_factory=Counter)
+    """Under "bytes", how much the archives in the outermost file have unpacked to."""
 
     @property
     def extension(self) -> str:
@@ -50,4 +54,8 @@ class Source:
         return decode(self.data())
 
     def inner(self, name: str, data: bytes) -> "Source":
-        return Source(name, data, depth=self.depth + 1, readers=self.readers)
+        return replace(self, name=name, content=data, part=0, depth=self.depth + 1)
+
+    def count_unpacked(self, size: int) -> None:
+        self.unpacked["bytes"] += size
+        check_unpacked_size(self.unpacked["bytes"])

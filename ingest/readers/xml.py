@@ -5,12 +5,19 @@ from html import unescape
 from xml.parsers import expat
 
 from ingest.document import Document
+from ingest.readers.layout.typography import PLAIN, Font, without_gaps
 from ingest.readers.plain_text import whole
 from ingest.readers.source import Source
 
 # Feeds carry HTML as text.
 _TAG = re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*+(?:\s[^<>]*+)?/?>")
 _NOT_CONTENT = ("xmlns", "xsi:", "xml:")
+# As articles, manuals and legislation name them.
+_FONTS = {
+    **dict.fromkeys(("sup", "superscript"), Font("raised")),
+    **dict.fromkeys(("sub", "subscript", "inf"), Font("lowered")),
+    **dict.fromkeys(("del", "strike", "line-through"), Font(struck=True)),
+}
 
 
 def read(source: Source) -> Document:
@@ -29,6 +36,8 @@ class _Flattener:
         self._parser.EndElementHandler = self._end
         self._parser.CharacterDataHandler = self._text
         self._parser.CommentHandler = self._comment
+        self._parser.SkippedEntityHandler = self._entity
+        self._fonts = [PLAIN]
         self._pieces: list[str] = []
         self._line = 1
         self._label = ""
@@ -38,7 +47,7 @@ class _Flattener:
     def flatten(self, text: str) -> str:
         self._parser.Parse(text, True)
         flat = _TAG.sub(lambda tag: " " + "\n" * tag[0].count("\n"), "".join(self._pieces))
-        lines = (" ".join(unescape(line).split()) for line in flat.split("\n"))
+        lines = (" ".join(unescape(without_gaps(line)).split()) for line in flat.split("\n"))
         return "\n".join(lines)
 
     def _put(self, text: str) -> None:
@@ -49,23 +58,32 @@ class _Flattener:
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         is_inline = self._has_text[-1]
         self._has_text.append(is_inline)
+        font = _FONTS.get(name.rpartition(":")[2].lower()) if is_inline else None
+        self._fonts.append(font or self._fonts[-1])
         if not is_inline:
             self._label = f" {name.rpartition(':')[2]}" if self._with_attributes else ""
         shown = [f"{k}: {v}" for k, v in attributes.items() if not k.startswith(_NOT_CONTENT)]
-        if shown and self._with_attributes:
+        if shown and self._with_attributes and self._fonts[-1] == PLAIN:
             self._put(f"{self._label} ({', '.join(shown)}) ")
             self._label = ""
 
     def _end(self, name: str) -> None:
         self._has_text.pop()
+        self._fonts.pop()
         self._label = ""
         self._pieces.append("" if self._has_text[-1] else " ")
 
     def _text(self, text: str) -> None:
         if not text.isspace():
             self._has_text[-1] = True
+            text = self._fonts[-1].shown(text)
             text, self._label = f"{self._label}: {text}" if self._label else text, ""
         self._put(text)
+
+    def _entity(self, name: str, is_parameter: bool) -> None:
+        """One from a DTD that is not at hand. Most have HTML's names, spelt out later."""
+        if not is_parameter:
+            self._text(f"&{name};")
 
     def _comment(self, text: str) -> None:
         self._put(f" {text} ")

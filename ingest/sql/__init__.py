@@ -1,4 +1,4 @@
-"""Read-only SQL over the CSV files and sheets of a collection, with typed columns."""
+"""Read-only SQL over the tables in a collection's documents, with typed columns."""
 
 from ingest.sql.description import Column, Result, Table
 from ingest.sql.tables import Tables

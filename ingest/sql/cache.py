@@ -18,7 +18,7 @@ from ingest.sql.loader import load_tables
 from ingest.system.paths import make_private
 from ingest.text.decoding import decode
 
-FORMAT = 2
+FORMAT = 3
 """Raise it when tables come to be loaded differently."""
 
 

@@ -16,7 +16,6 @@ from ingest.text.numbers import is_blank, read_number
 
 ENOUGH_TO_CALL_TEXT = 1000
 """So many values with no number or date among them end the survey of a column."""
-SHEET = "sheet"
 
 _PLAIN = re.compile(r"(?:(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]++)?)?\n)*+")
 _SWAPPED_MARKS = str.maketrans(",.", ".,")
@@ -138,7 +137,7 @@ class ColumnPlan:
 def plan(
     name: str, survey: Survey, table: list[Survey], separator: Callable[[], str]
 ) -> ColumnPlan:
-    """`separator` gives what parts the cells in the file: SHEET if nothing, "" if unknown."""
+    """`separator` gives what parts the cells in the file, or "" if that is unknown."""
     evidence = survey.evidence
     if evidence is None:
         return ColumnPlan(Column(name))
@@ -152,14 +151,12 @@ def plan(
     if evidence.doubtful and not readings:
         typed = [other for other in table if other.evidence]
         readings = set().union(*((s.dates if is_date else s.numbers).readings for s in typed))
-        if not is_date and not readings and separator() != ";":
+        if not is_date and not readings and separator() not in (";", ""):
             readings = {_ENGLISH}
-        is_plain = readings == {_ENGLISH} and has_point and separator() in (",", SHEET)
+        is_plain = readings == {_ENGLISH} and has_point and separator() == ","
         if len(readings) == 1 and not is_plain:
             meant = ColumnPlan(column, min(readings)).convert([evidence.doubtful])[0]
             notes.append(f"has values such as {evidence.doubtful!r}, which was read as {meant}")
-    if has_point and readings == {_OTHER} and separator() == SHEET:
-        readings = set()  # Cells that hold true numbers have a point, whatever was typed as text.
     if evidence.doubtful and len(readings) != 1:
         return ColumnPlan(
             Column(name, note=_doubt(name, evidence.doubtful, is_date), ambiguous=True)

@@ -2,20 +2,23 @@
 
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise, zip_longest
+from functools import cache
+from itertools import islice, pairwise, zip_longest
 
-from ingest.document import Section
+from ingest.document import Place, Section
 from ingest.limits import MAX_COLUMNS
-from ingest.sql.column_types import SHEET, ColumnPlan, Survey, plan
+from ingest.sql.column_types import ColumnPlan, Survey, plan
 from ingest.sql.description import Column, Table, Value, quoted, unused
+from ingest.sql.stored_tables import StoredTable, stored_tables
 from ingest.sql.totals import find_totals, has_total_label, may_have_total_label
+from ingest.text.language import language_of
 from ingest.text.numbers import are_units, is_blank, read_number
 from ingest.text.rows import parse_row
 
 _SQL_TYPES = {"integer": "INTEGER", "number": "REAL", "date": "TEXT", "text": "TEXT"}
-_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
 _RULE = re.compile(r"\n([-–—=| ]++)(?=\n)")
 
 
@@ -24,22 +27,28 @@ def load_tables(
 ) -> list[Table]:
     """They are named t0, t1 and so on. Total rows go to t0_totals, which follows its table."""
     tables: list[Table] = []
-    with_rows = (_plainly_spaced(s) for s in sections if s.kind == "table" and s.place.rows)
-    runs = groupby(with_rows, lambda s: (s.place.part, s.place.sheet, s.place.headings, s.header))
-    for number, ((_, sheet, _, _), run) in enumerate(runs):
-        tables += _load(database, f"t{number}", list(run), (lambda: SHEET) if sheet else separator)
+    sections = list(sections)
+
+    def marks(place: Place) -> Callable[[], str]:
+        """Only a CSV file has a separator to go by. English prose has a comma's conventions."""
+        if place.rows:
+            return str if place.sheet or place.part else separator
+        return cache(lambda: "," if _is_english(sections, place.part) else "")
+
+    for number, stored in enumerate(stored_tables(sections)):
+        tables += _load(database, f"t{number}", stored, marks(stored.place))
     return tables
 
 
-def _plainly_spaced(section: Section) -> Section:
-    """A query that asks for 'North Cliff' must find it with a no-break space too."""
-    text, header = (_ODD_SPACE.sub(" ", each) for each in (section.text, section.header))
-    return replace(section, text=text, header=header)
+def _is_english(sections: list[Section], part: str | None) -> bool:
+    prose = (s.text for s in sections if s.kind == "prose" and s.place.part == part)
+    return language_of(" ".join(islice(prose, 20))) == "english"
 
 
 def _load(
-    database: sqlite3.Connection, name: str, sections: list[Section], separator: Callable[[], str]
+    database: sqlite3.Connection, name: str, stored: StoredTable, separator: Callable[[], str]
 ) -> list[Table]:
+    sections = stored.sections
     header = sections[0].header
     surveys: list[Survey] = []
     for section in sections:
@@ -68,10 +77,8 @@ def _load(
     }
     labels = _fill(database, name, sections, plans, written)
 
-    first, last = sections[0].place, sections[-1].place
-    assert first.rows and last.rows
     described = [*(each.column for each in plans.values()), *written.values()]
-    table = Table(name, "", replace(first, rows=(first.rows[0], last.rows[1])), 0, described)
+    table = Table(name, "", stored.place, 0, described)
     tables = [table, *_set_totals_aside(database, table, labels)]
     if len(surveys) > MAX_COLUMNS:
         table.notes.append(f"Only the first {MAX_COLUMNS} columns can be queried.")
@@ -114,9 +121,10 @@ def _names(header_rows: list[list[str]]) -> list[str]:
     """Under a row of group names, "Cost" becomes "Q1 Cost" if it needs to."""
     *groups, names = header_rows
     cells, group = [], ""
+    counts = Counter(names)
     for name, above in zip_longest(names, groups[-1] if groups else (), fillvalue=""):
         group = above or group
-        prefix = (group if names.count(name) > 1 else "") if name else above
+        prefix = (group if counts[name] > 1 else "") if name else above
         cells.append(" ".join(f"{prefix} {name}".split()))
     return cells
 

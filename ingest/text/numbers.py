@@ -60,6 +60,15 @@ def is_blank(text: str) -> bool:
     return (len(text) < 5 and text.lower() in _BLANKS) or text in ("$ -", "$-")
 
 
+def is_year(text: str) -> bool:
+    return len(text) == 4 and text.startswith(("19", "20")) and text.isdecimal()
+
+
+def is_amount(text: str) -> bool:
+    """Whether a cell holds a number that is no label, as a year is."""
+    return not is_year(text) and read_number(text.strip()) is not None
+
+
 def are_units(cells: list[str]) -> bool:
     """Whether a row only gives its columns' units, as in "kg", "€" and "(thousands)"."""
     filled = [cell for cell in cells if not is_blank(cell)]

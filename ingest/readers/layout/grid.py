@@ -1,187 +1,76 @@
-"""Find the tables in a sheet or CSV: their titles, headers and rows, and the notes under them."""
+"""The rows of a sheet or CSV as sections: its tables, with the titles and notes around them."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice, pairwise
+from dataclasses import replace
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
 
 from ingest.document import Place, Section
+from ingest.readers.layout.bands import in_bands
 from ingest.readers.layout.outline import MAX_HEADING_CHARACTERS
-from ingest.text.dates import read_date
-from ingest.text.numbers import are_units, is_blank, read_number
+from ingest.readers.layout.table_finding import find_tables
 from ingest.text.rows import format_row, parse_row
 
-SAMPLE_ROWS = 40
 ROWS_IN_A_SECTION = 2000
-
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_NEXT_PAGE = re.compile(r"\b(?:page|seite|página|pagina|continued)\b|^\W*$", re.IGNORECASE)
-_FIGURES = {"number", "year", "date"}
+LONGEST_GAP = 10
 
 
-@dataclass(slots=True)
-class _Row:
-    at: int
-    cells: list[str]
-    kinds: list[str]
-
-    @property
-    def filled(self) -> int:
-        return len(self.cells) - self.cells.count("")
-
-    @property
-    def is_labels(self) -> bool:
-        return "number" not in self.kinds and "date" not in self.kinds
+class GridRow(NamedTuple):
+    number: int
+    """From 0."""
+    shown: str
+    values: str
+    """Both are lines made by `format_row`."""
 
 
-def grid_sections(rows: Iterable[Sequence[str]], sheet: str | None = None) -> list[Section]:
-    """`rows` starts at the first row of the file or sheet, and leaves out no empty one."""
-    lines = list(map(format_row, rows))
+def text_rows(rows: Iterable[Sequence[str]]) -> Iterator[GridRow]:
+    """For cells that show their values. `rows` starts at the first, and leaves out no empty one."""
+    return (GridRow(number, line, line) for number, line in enumerate(map(format_row, rows)))
+
+
+def grid_sections(filled: Iterable[GridRow], sheet: str | None = None) -> list[Section]:
+    rows = list(_with_short_gaps(filled))
     sections: list[Section] = []
-    start = 0
-    while sample := _sample(lines, start, SAMPLE_ROWS):
-        top, body = _find_header(sample)
-        end = _table_end(lines, [row for row in sample if row.at >= top], body)
-        notes = _notes_start(lines, body, end, max(row.filled for row in sample))
-        if not any(lines[body:notes]):
-            top = body = notes = end
-        title = " ".join(filter(None, lines[start:top]))[:MAX_HEADING_CHARACTERS]
-        header = "".join(line + "\n" for line in lines[top:body] if line)
-        sections += _sections(lines, range(start, top), Place(sheet=sheet), None)
-        place = Place(sheet=sheet, headings=(title.strip(" |"),) if title else ())
-        sections += _sections(lines, range(body, notes), place, header)
-        sections += _sections(lines, range(notes, end), place, None)
-        start = end
+    for start, top, body, notes, end in find_tables([row.values for row in rows]):
+        title = " ".join(row.shown for row in rows[start:top] if row.shown)
+        title = title[:MAX_HEADING_CHARACTERS].strip(" |")
+        header = "".join(row.shown + "\n" for row in rows[top:body] if row.shown)
+        sections += _sections(rows[start:top], Place(sheet=sheet), None)
+        place = Place(sheet=sheet, headings=(title,) if title else ())
+        sections += _sections(rows[body:notes], place, header)
+        sections += _sections(rows[notes:end], place, None)
     return sections
 
 
-def _sections(lines: list[str], span: range, place: Place, header: str | None) -> Iterator[Section]:
-    for start in span[::ROWS_IN_A_SECTION]:
-        if filled := [at for at in range(start, span.stop)[:ROWS_IN_A_SECTION] if lines[at]]:
-            first, last = filled[0], filled[-1] + 1
-            here = Place(sheet=place.sheet, rows=(first + 1, last), headings=place.headings)
-            if header is None:
-                yield Section("".join(line.lstrip(" |") + "\n" for line in lines[first:last]), here)
-            else:
-                yield Section(header + "\n".join(lines[first:last]) + "\n", here, "table", header)
+def _with_short_gaps(rows: Iterable[GridRow]) -> Iterator[GridRow]:
+    """A run of empty rows parts two tables no better for being long."""
+    expected = 0
+    for row in rows:
+        if row.values:
+            if row.number > expected:
+                yield from (GridRow(n, "", "") for n in range(expected, row.number)[:LONGEST_GAP])
+            expected = row.number + 1
+            yield row
 
 
-def _sample(lines: list[str], start: int, count: int) -> list[_Row]:
-    filled = islice((at for at in range(start, len(lines)) if lines[at]), count)
-    return [_Row(at, cells := parse_row(lines[at]), list(map(_kind, cells))) for at in filled]
+def _sections(rows: list[GridRow], place: Place, header: str | None) -> Iterator[Section]:
+    jumps = [at for at in range(1, len(rows)) if rows[at].number != rows[at - 1].number + 1]
+    for low, high in pairwise([0, *jumps, len(rows)]):
+        for start in range(low, high, ROWS_IN_A_SECTION):
+            batch = rows[start : min(high, start + ROWS_IN_A_SECTION)]
+            if filled := [at for at, row in enumerate(batch) if row.values]:
+                yield from _section(batch[filled[0] : filled[-1] + 1], place, header)
 
 
-def _kind(cell: str) -> str:
-    if is_blank(cell):
-        return ""
-    if _YEAR.fullmatch(cell):
-        return "year"
-    return "number" if read_number(cell) else "date" if read_date(cell) else "text"
+def _section(rows: list[GridRow], place: Place, header: str | None) -> list[Section]:
+    place = replace(place, rows=(rows[0].number + 1, rows[-1].number + 1))
+    if header is None:
+        return [Section("".join(row.shown.lstrip(" |") + "\n" for row in rows), place)]
+    text = header + "\n".join(row.shown for row in rows) + "\n"
+    values = "\n".join("" if row.shown == row.values else _behind(row) for row in rows)
+    return in_bands(Section(text, place, "table", header, values.rstrip("\n")))
 
 
-def _column_kinds(rows: list[_Row]) -> dict[int, str]:
-    """The commonest kind of value in each column."""
-    counts = Counter(pair for row in rows for pair in enumerate(row.kinds) if pair[1])
-    return dict(pair for pair, _ in reversed(counts.most_common()))
-
-
-def _find_header(sample: list[_Row]) -> tuple[int, int]:
-    """Where the header starts and where the body does: the same if there is no header."""
-    sample = [row for row in sample if not row.cells[0].startswith("# ")] or sample
-    widest = max(row.filled for row in sample)
-    wide = [row for row in sample if row.filled > widest / 2]
-    first = next(
-        (row for row, below in pairwise(wide) if not _is_preamble(row, below, sample)), wide[0]
-    )
-    above = sample[sample.index(first) - 1]
-    has_labels_above = above.at == first.at - 1 and above.filled > 1 and above.is_labels
-    kinds = _column_kinds([row for row in sample if row.at > first.at])
-    if any(kind in _FIGURES and kinds.get(n) == kind for n, kind in enumerate(first.kinds)):
-        return (above.at if has_labels_above else first.at), first.at
-    under = next((row for row in sample if row.at == first.at + 1), None)
-    if under and _continues_header(first, under, [row for row in sample if row.at > under.at]):
-        return first.at, under.at + 1
-    groups_columns = has_labels_above and "" in above.cells
-    return (above.at if groups_columns else first.at), first.at + 1
-
-
-def _continues_header(first: _Row, under: _Row, body: list[_Row]) -> bool:
-    """Whether a second row gives the units, or names the columns that the first row groups."""
-    figures = [n for n, kind in _column_kinds(body).items() if kind in _FIGURES]
-    has_gaps = any(first.cells[n : n + 1] in ([], [""]) for n in figures)
-    names_all = len(figures) > 1 and all(under.kinds[n : n + 1] == ["text"] for n in figures)
-    return bool(figures) and (are_units(under.cells) or (has_gaps and names_all))
-
-
-def _is_preamble(row: _Row, below: _Row, sample: list[_Row]) -> bool:
-    """Whether a row about as wide as the table, such as "Exported: | 2024-05-01", is above it."""
-    if row.cells[0].endswith(":") and not all(c.endswith(":") for c in row.cells):
-        return True
-    later = [other for other in sample if other.at > below.at]
-    if not below.is_labels or not later:
-        return False
-    kinds = _column_kinds(later)
-    figures = [n for n, kind in kinds.items() if kind in _FIGURES]
-    heads = [n for n in figures if below.kinds[n : n + 1] == ["text"]]
-    is_narrower = row.filled < below.filled - (not row.cells[0])
-    if figures:
-        is_odd = is_narrower or not row.is_labels or below.at > row.at + 1
-        return len(heads) > len(figures) / 2 and is_odd
-    return is_narrower and below.at > row.at + 1
-
-
-def _table_end(lines: list[str], table: list[_Row], body: int) -> int:
-    """Empty rows alone end nothing: a different header must follow them."""
-    at = body
-    while True:
-        try:
-            at = lines.index("", at + 1)
-        except ValueError:
-            return len(lines)
-        if any(lines[at + 1 : at + 2]) and _starts_table(lines, at, table, body):
-            return at
-
-
-def _starts_table(lines: list[str], gap: int, table: list[_Row], body: int) -> bool:
-    if (next_row := _sample(lines, gap, 1)[0]).filled > 1 and not next_row.is_labels:
-        return False
-    ahead = _sample(lines, gap, 6)
-    wide = [row for row in ahead if row.filled > 1]
-    if len(wide) < 2 or not wide[0].is_labels:
-        return False
-    old = table[0]
-    if wide[0].cells == old.cells:  # Printed reports repeat their header, and any title with it.
-        title = lines[ahead[0].at]
-        is_new = title not in lines[max(0, old.at - SAMPLE_ROWS) : old.at + 1]
-        return is_new and not _NEXT_PAGE.search(title)
-    if len(wide) > 2 and not _FIGURES.intersection(wide[1].kinds):
-        del wide[0]  # It names groups of columns.
-    new = wide[0]
-    kinds = _column_kinds([row for row in table if body <= row.at < gap])
-    if not kinds or not _FIGURES.intersection(wide[1].kinds):
-        return False
-    heads = [
-        kind
-        for kind, under in zip(new.kinds, wide[1].kinds, strict=False)
-        if kind and under in _FIGURES
-    ]
-    if not heads or (new.kinds.count("year") and new.kinds == wide[1].kinds):
-        return False
-    # One word in one column of figures may be a mere "pending".
-    shares_a_name = not set(filter(None, new.cells)).isdisjoint(old.cells)
-    return (
-        len(heads) > 1 or new is not ahead[0] or shares_a_name or len(new.cells) != len(old.cells)
-    )
-
-
-def _notes_start(lines: list[str], body: int, end: int, width: int) -> int:
-    """Where remarks such as "Source: ..." begin, under a table's last row."""
-    start = end
-    for at in range(end - 1, body, -1) if width > 1 else ():
-        cells = [cell for cell in parse_row(lines[at]) if cell]
-        if len(cells) > 1 or (cells and _kind(cells[0]) != "text"):
-            break
-        if cells and (":" in cells[0] or cells[0].count(" ") > 3 or cells[0][0] in "*#`"):
-            start = at
-    return start
+def _behind(row: GridRow) -> str:
+    pairs = zip_longest(parse_row(row.shown), parse_row(row.values), fillvalue="")
+    return format_row(["" if shown == value else value for shown, value in pairs])

@@ -25,12 +25,26 @@ _FONTS = {
 }
 # A PDF puts the name of a subset first.
 _FONT_NAME = re.compile(r"(?:[a-z]{6}\+)?(?:itc)?(\w+?)(?:mt|itc|std)?(?:regular)?")
+_FIELD = re.compile(r'\s*SYMBOL\s+(?:0x([\da-f]{1,4})|(\d{1,5}))(?:.*?\\f\s*"([^"]*))?', re.I)
 
 
 def symbol_text(text: str, font: str) -> str:
     """What the text shows in this font. A dingbat that says nothing becomes a bullet."""
     table = _table(font)
     return text.translate(table) if table else text
+
+
+def symbol_field(instruction: str) -> str:
+    """What a word processor's field shows, if it is one such as SYMBOL 109 \\f "Symbol"."""
+    if not (field := _FIELD.match(instruction)):
+        return ""
+    return symbol_text(chr(int(field[1], 16) if field[1] else int(field[2])), field[3] or "")
+
+
+def bullet(text: str, font: str = "") -> str:
+    """A list's bullet is written as a dash, unless it is a box, a tick or a cross."""
+    shown = symbol_text(text, font)
+    return shown if shown and shown in "☐☑☒✓✔✗✘" else "-"
 
 
 def is_symbol_font(font: str) -> bool:

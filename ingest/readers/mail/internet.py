@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from email import message_from_bytes, policy
 from email.message import Message
 from mimetypes import guess_extension
@@ -17,6 +18,7 @@ HEADERS = ("Subject", "From", "To", "Cc", "Date")
 MAX_LOGO_BYTES = 40_000
 
 _ENCODING = "Content-Transfer-Encoding"
+_MEANINGFUL_MARKUP = re.compile(rb"<(?:su[pb]|s|del|strike|th)[ >]|line-through", re.IGNORECASE)
 _UNWANTED = re.compile(r"signature|delivery-status|text/css|font")
 
 
@@ -40,7 +42,7 @@ def _letter(headers: dict[str, str], bodies: list[list[Section]]) -> Document:
     subject = headers["Subject"]
     above = (subject,) if subject else ()
     placed = [
-        Section(s.text, Place(headings=(*above, *s.place.headings)), s.kind, s.header)
+        replace(s, place=replace(s.place, headings=(*above, *s.place.headings)))
         for s in (Section(top.lstrip()), *sections)
     ]
     return Document(placed, subject)
@@ -65,7 +67,7 @@ def _decoded_words(value: str) -> str:
 
 
 def _leaves(part: Message) -> Iterator[Message]:
-    """Of alternatives, the plain one, unless it only says that there is another."""
+    """Of alternatives, the plain one, unless it is a stub or has lost what the markup meant."""
     children = part.get_payload()
     if part.get_content_maintype() != "multipart" or not isinstance(children, list):
         yield part
@@ -75,10 +77,17 @@ def _leaves(part: Message) -> Iterator[Message]:
         texts = [[leaf for leaf in branch if _is_body(leaf)] for branch in branches]
         lengths = [sum(len(s.text) for leaf in text for s in _body(leaf)) for text in texts]
         enough = max(lengths, default=0) * 0.7
-        yield from next((t for t, size in zip(texts, lengths, strict=True) if size >= enough), ())
+        sized = list(zip(texts, lengths, strict=True))
+        rich = [text for text, size in sized if size and any(map(_needs_its_markup, text))]
+        yield from next(iter(rich or [text for text, size in sized if size >= enough]), ())
         branches = [[leaf for leaf in branch if not _is_body(leaf)] for branch in branches]
     for branch in branches:
         yield from branch
+
+
+def _needs_its_markup(part: Message) -> bool:
+    """Plain text gives struck words as if in force, 10⁶ as 106, and a table without its cells."""
+    return part.get_content_subtype() == "html" and bool(_MEANINGFUL_MARKUP.search(_content(part)))
 
 
 def _is_body(part: Message) -> bool:

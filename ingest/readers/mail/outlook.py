@@ -39,11 +39,12 @@ def run_ocr(source: Source, place: Place) -> str:
 
 def _as_internet_message(source: Source) -> Source:
     with source.open() as file, OleFileIO(file) as compound:
-        return replace(source, content=_Storage(compound, "").message().as_bytes())
+        return replace(source, content=_Storage(source, compound, "").message().as_bytes())
 
 
 class _Storage:
-    def __init__(self, compound: "OleFileIO[str]", path: str) -> None:
+    def __init__(self, source: Source, compound: "OleFileIO[str]", path: str) -> None:
+        self._source = source
         self._compound = compound
         self._path = path
 
@@ -62,10 +63,11 @@ class _Storage:
             message[name] = " ".join(value.split())
         plain, page = self._text(_BODY), self._text(_HTML)
         if not plain.strip() and not page and (rtf := self._bytes(_RTF)):
-            body = read_source(Source("body.rtf", decompress(rtf)))
+            body = read_source(self._source.inner("body.rtf", decompress(rtf)))
             plain = "\n".join(section.text for section in body.sections)
-        is_page = page and not plain.strip()
-        message.set_content(page if is_page else plain, "html" if is_page else "plain")
+        message.set_content(plain)
+        if page:
+            message.add_alternative(page, "html")
         for attachment in self._attachments():
             attachment._attach_to(message)
         return message
@@ -75,13 +77,13 @@ class _Storage:
             path = f"{self._path}__attach_version1.0_#{number:08X}"
             if not self._compound.exists(path):
                 return
-            yield _Storage(self._compound, f"{path}/")
+            yield _Storage(self._source, self._compound, f"{path}/")
 
     def _attach_to(self, message: EmailMessage) -> None:
         name = " ".join((self._text(_LONG_NAME) or self._text(_SHORT_NAME)).split())
         embedded = f"{self._path}__substg1.0_{_DATA}000D"
         if self._compound.exists(f"{embedded}/__properties_version1.0"):
-            message.add_attachment(_Storage(self._compound, f"{embedded}/").message())
+            message.add_attachment(_Storage(self._source, self._compound, f"{embedded}/").message())
         elif self._text(_CONTENT_ID) and name.lower().endswith((".png", ".jpg", ".gif")):
             data = self._bytes(_DATA)
             message.add_attachment(data, "image", "png", disposition="inline", filename=name)

@@ -1,29 +1,34 @@
 """The two containers of office files: zip archives of XML, and the older compound files."""
 
 import posixpath
-from functools import cached_property
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache, partial
+from io import TextIOWrapper
 from typing import Self
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element, fromstring
+from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import BadZipFile, ZipFile
 
-from ingest.errors import ARCHIVE, BINARY, LOCKED, Skipped, Unreadable
-from ingest.limits import MAX_UNPACKED_BYTES
+from ingest.errors import BINARY, LOCKED, Skipped, Unreadable
+from ingest.limits import check_unpacked_size
 from ingest.readers.source import Source
 
 MIN_SCAN_BYTES = 10_000
 """A smaller picture in a document is an ornament."""
 
-_BY_FOLDER = {"word": "office.writing", "xl": "office.sheets", "ppt": "office.slides"}
+_PICTURE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp")
+_WHOLE_NUMBER = re.compile(r"-?[0-9]{1,9}")
+_BY_FOLDER = {"word": "office.word", "xl": "office.sheets", "ppt": "office.slides"}
 _BY_MEDIA_TYPE = {
-    b"opendocument.text": "office.writing",
-    b"epub": "office.writing",
+    b"opendocument.text": "office.open_text",
+    b"epub": "ebook",
     b"opendocument.spreadsheet": "office.sheets",
     b"opendocument.presentation": "office.slides",
     b"opendocument.graphics": "office.slides",
 }
 _BY_STREAM = {
-    "WordDocument": "office.writing",
+    "WordDocument": "office.old_text",
     "Workbook": "office.sheets",
     "Book": "office.sheets",
     "PowerPoint Document": "office.old_slides",
@@ -35,6 +40,7 @@ class Package:
     """A zip archive within the limit. Reading an entry stops at the size that it declares."""
 
     def __init__(self, source: Source) -> None:
+        self.source = source
         self._file = source.open()
         try:
             self._archive = ZipFile(self._file)
@@ -59,6 +65,35 @@ class Package:
         """An empty element if there is no such entry."""
         return fromstring(self.read(name) or b"<missing/>")
 
+    def required_xml(self, name: str) -> Element:
+        if name not in self.sizes:
+            raise Unreadable(f"damaged: {name} is missing from it")
+        return self.xml(name)
+
+    def stream(self, name: str) -> Iterator[Element]:
+        """The elements of a long entry, each once it is complete. Clear them when done."""
+        with self._archive.open(name) as file:
+            for _, element in iterparse(file):
+                yield element
+
+    def text_blocks(self, name: str) -> Iterator[str]:
+        """A long entry in UTF-8, a piece at a time."""
+        if name in self.sizes:
+            with TextIOWrapper(self._archive.open(name), "utf-8", "replace") as file:
+                yield from iter(partial(file.read, 2**20), "")
+
+    def main_entry(self, usual: str) -> str:
+        named = self.links("", "officeDocument").values()
+        return next((name for name in named if name in self.sizes), usual)
+
+    def picture_size(self, name: str) -> int:
+        """0 for an entry that is not a picture that OCR can read."""
+        return self.sizes.get(name, 0) if name.lower().endswith(_PICTURE_EXTENSIONS) else 0
+
+    def pictures(self, names: Iterable[str]) -> list[tuple[int, Callable[[], bytes]]]:
+        sizes = {name: self.picture_size(name) for name in names}
+        return [(size, partial(self.read, name)) for name, size in sizes.items() if size]
+
     def links(self, name: str, kind: str) -> dict[str, str]:
         """The entries of one kind that an Office entry refers to, by their ids."""
         folder, file = posixpath.split(name)
@@ -71,13 +106,21 @@ class Package:
         }
 
 
+@lru_cache(4096)
 def local_name(name: str) -> str:
     return name.rpartition("}")[2]
 
 
 def attribute(element: Element, name: str) -> str:
     """An attribute in a namespace, whichever of its versions the file uses."""
-    return next((value for key, value in element.items() if key.endswith(f"}}{name}")), "")
+    for key, value in element.items():
+        if key != name and local_name(key) == name:
+            return value
+    return ""
+
+
+def whole_number(text: str, default: int = 0) -> int:
+    return int(text) if _WHOLE_NUMBER.fullmatch(text) else default
 
 
 def reader_of_package(source: Source) -> str | None:
@@ -87,9 +130,8 @@ def reader_of_package(source: Source) -> str | None:
         if not (is_office or "mimetype" in package.sizes or source.extension == "epub"):
             if source.extension in ("pages", "numbers", "key"):
                 raise Unreadable("Apple's own format is not read; export it as PDF or Office")
-            raise Skipped(ARCHIVE)
-        if sum(package.sizes.values()) > MAX_UNPACKED_BYTES:
-            raise Unreadable(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 2**30} GB")
+            return "archive"
+        check_unpacked_size(sum(package.sizes.values()))
         if b"encryption-data" in package.read("META-INF/manifest.xml"):
             raise Unreadable(LOCKED)
         if {"META-INF/rights.xml", "META-INF/sinf.xml", "META-INF/license.lcpl"} & {*package.sizes}:

@@ -1,26 +1,34 @@
-"""PowerPoint and OpenDocument presentations. anydoc would not say where a slide ends."""
+"""PowerPoint and OpenDocument presentations, slide by slide. Hidden slides keep their numbers."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 from ingest.document import Document, Place
-from ingest.readers.layout.flow import Flow
-from ingest.readers.office.containers import MIN_SCAN_BYTES, Package, attribute, local_name
-from ingest.readers.office.paragraphs import comment, open_document_comment, paragraphs
+from ingest.readers.layout.flow import CellRows, Flow, Paragraph, Piece, as_text
+from ingest.readers.office import drawings
+from ingest.readers.office.containers import (
+    MIN_SCAN_BYTES,
+    Package,
+    attribute,
+    local_name,
+    whole_number,
+)
+from ingest.readers.office.manuscript import Manuscript, comment, picture
+from ingest.readers.office.opendocument.body import Body
+from ingest.readers.office.opendocument.styles import OpenStyles
 from ingest.readers.source import Source
 
 _TITLES = {"title", "ctrTitle"}
 _FURNITURE = {"sldNum", "dt", "hdr", "sldImg", "page-number", "date-time", "header"}
-_PICTURE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp")
 
 
+@dataclass
 class Slide:
-    def __init__(self) -> None:
-        self.title = ""
-        self.body: list[str | list[list[str]]] = []
-        """Paragraphs and tables."""
-        self.remarks: list[str] = []
-        self.pictures: list[str] = []
+    title: str = ""
+    body: list[Piece] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    pictures: list[str] = field(default_factory=list)
 
     def add_notes(self, lines: list[str]) -> None:
         if text := "\n".join(lines).strip():
@@ -32,10 +40,9 @@ def presentation(slides: list[Slide]) -> Document:
     for number, slide in enumerate(slides, 1):
         flow = Flow()
         flow.heading(1, slide.title)
-        for item in (*slide.body, *slide.remarks):
-            flow.paragraph(item) if isinstance(item, str) else flow.table(item)
+        flow.add([*slide.body, *map(Paragraph, slide.remarks)])
         document.sections += flow.document(slide=number).sections
-        if slide.pictures and not any(slide.body):
+        if slide.pictures and not as_text(slide.body):
             document.scans.append(Place(slide=number))
     return document
 
@@ -56,15 +63,16 @@ def run_ocr(source: Source, place: Place) -> str:
 
 def _slides(package: Package) -> list[Slide]:
     if "content.xml" in package.sizes:
-        pages = package.xml("content.xml").iterfind("{*}body/*/{*}page")
-        slides = list(map(_open_document_slide, pages))
+        content = package.xml("content.xml")
+        styles = OpenStyles(package.xml("styles.xml"), content)
+        slides = [_open_slide(page, styles) for page in content.iterfind("{*}body/*/{*}page")]
     else:
         entries = package.links("ppt/presentation.xml", "slide")
         order = package.xml("ppt/presentation.xml").iterfind("{*}sldIdLst/{*}sldId")
         slides = [_office_slide(package, entries[attribute(each, "id")]) for each in order]
     for slide in slides:
-        pictures = (name for name in slide.pictures if name.lower().endswith(_PICTURE_EXTENSIONS))
-        slide.pictures = [name for name in pictures if package.sizes.get(name, 0) > MIN_SCAN_BYTES]
+        sizes = {name: package.picture_size(name) for name in slide.pictures}
+        slide.pictures = [name for name, size in sizes.items() if size > MIN_SCAN_BYTES]
     return slides
 
 
@@ -73,62 +81,85 @@ def _office_slide(package: Package, entry: str) -> Slide:
         return map(package.xml, package.links(entry, kind).values())
 
     slide = Slide()
-    _add_shapes(slide, package.xml(entry))
-    for diagram in linked("diagramData"):
-        slide.body.append("\n".join(paragraphs(diagram)))
+    root = package.xml(entry)
+    if root.get("show") in ("0", "false"):
+        return slide
+    layouts = package.links(entry, "slideLayout").values()
+    numbered = [package.xml(name) for name in layouts if b"buAutoNum" in package.read(name)]
+    _add_shapes(slide, root, numbered)
+    slide.body += [Paragraph(drawings.text(diagram)) for diagram in linked("diagramData")]
     for chart in linked("chart"):
-        slide.body += [" ".join(paragraphs(chart)), _chart_rows(chart)]
+        slide.body += drawings.chart(chart)
     for page in linked("notesSlide"):
         shapes = (shape for shape in page.iterfind(".//{*}sp") if _role(shape) not in _FURNITURE)
-        slide.add_notes([text for shape in shapes for text in paragraphs(shape)])
+        slide.add_notes(list(map(drawings.text, shapes)))
     for comments in linked("comments"):
-        texts = (each.findtext("{*}text") or " ".join(paragraphs(each)) for each in comments)
-        slide.remarks += [comment("", text) for text in texts]
+        slide.remarks += [comment("", e.findtext("{*}text") or drawings.text(e)) for e in comments]
     slide.pictures = list(package.links(entry, "image").values())
     return slide
 
 
-def _open_document_slide(page: Element) -> Slide:
-    slide = Slide()
-    _add_shapes(slide, page)
-    for notes in page.iterfind("{*}notes"):
-        slide.add_notes(list(paragraphs(notes)))
-    slide.remarks += map(open_document_comment, page.iterfind("{*}annotation"))
-    slide.pictures = [attribute(image, "href") for image in page.iterfind(".//{*}image")]
-    return slide
-
-
-def _add_shapes(slide: Slide, parent: Element) -> None:
+def _add_shapes(slide: Slide, parent: Element, layouts: list[Element]) -> None:
     for element in parent:
         name, role = local_name(element.tag), _role(element)
-        if name in ("notes", "annotation", "Fallback") or role in _FURNITURE:
+        about = element.find("*/{*}cNvPr")
+        if about is not None and about.get("hidden") in ("1", "true"):
+            continue
+        if name == "Fallback" or role in _FURNITURE:
             continue
         if role in _TITLES and not slide.title:
-            slide.title = " ".join(paragraphs(element))
-        elif name in ("tbl", "table"):
-            rows = (row for row in element.iter() if local_name(row.tag) in ("tr", "table-row"))
-            slide.body.append([[" ".join(paragraphs(cell)) for cell in row] for row in rows])
-        elif name in ("txBody", "text-box") or element.find("{*}p") is not None:
-            slide.body.append("\n".join(paragraphs(element)))
-        elif name == "cNvPr" and (description := element.get("descr")):
-            slide.remarks.append(f"(Picture: {description})")
+            slide.title = drawings.text(element)
+        elif name == "tbl":
+            slide.body.append(drawings.table(element))
+        elif name == "sp":
+            slide.body.append(Paragraph(drawings.text(element, _numbering(element, layouts))))
         else:
-            _add_shapes(slide, element)
+            _add_shapes(slide, element, layouts)
+        if about is not None and name != "spTree":
+            slide.remarks.append(picture(about.get("descr")))
+
+
+def _placeholder(shape: Element) -> dict[str, str]:
+    found = shape.find("{*}nvSpPr/{*}nvPr/{*}ph")
+    return {} if found is None else found.attrib
 
 
 def _role(shape: Element) -> str:
-    placeholder = shape.find("{*}nvSpPr/{*}nvPr/{*}ph")
-    return attribute(shape, "class") if placeholder is None else placeholder.get("type", "")
+    return _placeholder(shape).get("type", "")
 
 
-def _chart_rows(chart: Element) -> list[list[str]]:
-    def points(series: Element, *axes: str) -> dict[str, str]:
-        found = (point for axis in axes for point in series.iterfind(f"{{*}}{axis}//{{*}}pt"))
-        return {point.get("idx", ""): point.findtext("{*}v") or "" for point in found}
+def _numbering(shape: Element, layouts: list[Element]) -> dict[int, Element]:
+    """The rule for each level that the shape, or its counterpart in the layout, numbers."""
+    index = _placeholder(shape).get("idx")
+    models = (model for layout in layouts for model in layout.iterfind(".//{*}sp"))
+    return {
+        whole_number(local_name(level.tag)[3:4], 1) - 1: rule
+        for each in (*(m for m in models if index and _placeholder(m).get("idx") == index), shape)
+        for level in each.iterfind("{*}txBody/{*}lstStyle/*")
+        for rule in level.iterfind("{*}buAutoNum")
+    }
 
-    all_series = chart.findall(".//{*}ser")
-    names = [series.findtext("{*}tx//{*}v") or "" for series in all_series]
-    values = [points(series, "val", "yVal") for series in all_series]
-    labels = {k: v for series in all_series for k, v in points(series, "cat", "xVal").items()}
-    keys = dict.fromkeys(key for column in values for key in column)
-    return [["", *names], *([labels.get(k, ""), *(v.get(k, "") for v in values)] for k in keys)]
+
+def _open_slide(page: Element, styles: OpenStyles) -> Slide:
+    slide = Slide()
+    if styles.is_hidden("drawing-page", attribute(page, "style-name")):
+        return slide
+    gathered = Manuscript()
+    body = Body(styles, gathered)
+    for shape in page:
+        role = attribute(shape, "class")
+        if role in _FURNITURE or attribute(shape, "display") == "none":
+            continue
+        pieces = list(body.pieces([shape]))
+        if local_name(shape.tag) == "notes":
+            slide.add_notes([as_text(pieces)])
+        elif role in _TITLES and not slide.title:
+            slide.title = as_text(pieces)
+        elif shape.find("{*}image") is not None and shape.find("{*}table") is None:
+            slide.remarks.append(as_text(pieces))
+        else:
+            has_table = any(isinstance(piece, CellRows) for piece in pieces)
+            slide.body += pieces if has_table else [Paragraph(as_text(pieces))]
+    slide.remarks += gathered.comments
+    slide.pictures = [attribute(image, "href") for image in page.iterfind(".//{*}image")]
+    return slide

@@ -84,4 +84,4 @@ def test_a_missing_model_is_named(provider):
 def test_llama_cpp_names_its_window_and_then_answers():
     turn = connect("compatible", server=LLAMA_CPP).ask("How many days of leave do staff get?")
     assert "more than the model can read" in turn.notices[0]
-    assert turn.answer and 0 < turn.usage.input_tokens < 2048
+    assert turn.answer and 500 < turn.usage.input_tokens < 2048

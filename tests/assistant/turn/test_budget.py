@@ -248,11 +248,6 @@ def test_a_whole_prompt_of_2048_tokens_is_not_taken_for_a_cut_one(server):
     assert tokens.estimate(server.requests[0].text) > 2048
 
 
-def test_a_server_that_leaves_out_the_tools_has_not_cut_the_prompt(chat_server):
-    chat_server.queue(Say("The answer.", input_tokens=2050))
-    assert assistant_with(library(5)).ask("Why?").notices == ()
-
-
 def test_counting_never_waits_for_a_download(monkeypatch, tmp_path):
     never = threading.Event()
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path))

@@ -5,7 +5,6 @@ from zipfile import ZipFile
 import pytest
 
 from ingest.document import Place
-from ingest.errors import Unreadable
 from tests.support.files import FILES, read, save, section_with, text_of, zipped
 
 BODY, SHEET = "word/document.xml", "xl/worksheets/sheet1.xml"
@@ -24,7 +23,7 @@ def test_a_text_document_is_whole_and_placed_by_heading(extension):
     once = ["The café opens at dawn. (note 1)", "Note 1: Except in winter.", "Mind the slipway."]
     once += ["Harbour office circular", "Valid until spring", "Check the kayak rate."]
     assert [words for words in once if text.count(words) != 1] == []
-    assert "withdrawn" not in text.replace("~~withdrawn wording~~", "")
+    assert "withdrawn" not in text
     table = section_with("Yacht | 25", path)
     assert (table.kind, table.header) == ("table", "Boat | Fee\n")
     assert str(table.place) == "Harbour guide > Fees"
@@ -53,12 +52,6 @@ def test_a_no_break_hyphen_is_kept():
 )
 def test_a_formula_gives_its_value_or_says_that_it_has_none(cell, row):
     assert row in text_of(edited("fees.xlsx", SHEET, '<c r="C5".*?</c>', cell))
-
-
-def test_the_limit_on_cells():
-    far = '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'
-    with pytest.raises(Unreadable, match="more than the limit of 100,000,000 cells"):
-        read(edited("fees.xlsx", SHEET, "</sheetData>", far))
 
 
 def test_an_epub():

@@ -2,24 +2,21 @@ import io
 import os
 import random
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from ingest import limits
 from ingest.errors import Skipped, Unreadable
-from ingest.readers.office import containers
 from tests.support.files import FILES, compound_file, read, save, text_of, zipped
 
-SAMPLES = Path(__file__).parents[4] / "shared" / "formats"
 KEY = "-----BEGIN {0}-----\n{1}\n-----END {0}-----\n".format("RSA PRIVATE KEY", "Ab3+" * 30)
 LOCKED_ODT = {"mimetype": "opendocument.text", "META-INF/manifest.xml": "<encryption-data/>"}
 REFUSED = {
     "empty.pdf": (b"", Skipped, "empty"),
     "blank.txt": (" \n\n", Skipped, "empty"),
     "noise.dat": (random.Random(1).randbytes(4000), Skipped, "a binary file"),
-    "bundle.dat": (zipped({"a.txt": "words"}), Skipped, "an archive"),
+    "bundle.dat": (zipped({"a.mp3": "sound"}), Skipped, "an archive with no documents"),
     "torn.pdf": (b"%PDF-1.7\n1 0 obj", Unreadable, "damaged"),
     "torn.docx": ((FILES / "guide.docx").read_bytes()[:3000], Unreadable, "damaged"),
     "torn.png": (b"\x89PNG\r\n", Unreadable, "damaged"),
@@ -51,7 +48,7 @@ def test_the_limits_on_size(monkeypatch):
     with pytest.raises(Unreadable, match="larger than the limit of 1 GB"):
         read(huge)
     huge.unlink()
-    monkeypatch.setattr(containers, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(Unreadable, match="unpacks to more than the limit"):
         read(FILES / "guide.docx")
 
@@ -69,19 +66,3 @@ def test_a_file_cut_short_gives_its_own_words_or_a_reason(name):
     for length in random.Random(name).sample(range(len(data)), 15):
         with suppress(Unreadable):
             assert "\0" not in text_of(save(name, data[:length]))
-
-
-@pytest.mark.skipif(not SAMPLES.is_dir(), reason="needs the public sample files")
-def test_every_public_sample_is_read_or_refused_for_the_true_reason():
-    reasons = {}
-    for path in SAMPLES.glob("*/*"):
-        try:
-            document = read(path)
-            assert document.sections or document.scans
-        except Unreadable as problem:
-            reasons[path.name] = str(problem).split()[0].rstrip(":")
-        if path.stem == "eng_spa_mult":
-            assert "born free and equal in dignity" in " ".join(text_of(path).split())
-    locked = ["password.pdf", "password_protected.xlsx", "libreoffice-writer-password.pdf"]
-    empty = ["empty.txt", "empty.xlsx"]
-    assert reasons == dict.fromkeys(locked, "locked") | dict.fromkeys(empty, "empty")

@@ -112,3 +112,63 @@ def test_a_notebook_is_placed_by_cell_without_its_pictures():
     section = section_with("6 * 7", save("a.ipynb", json.dumps({"cells": cells})))
     assert section.text == "6 * 7\n\nOutput:\n42\n"
     assert (section.place.part, section.place.headings) == ("cell 2", ("Tides",))
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [
+        ("a.srt", "1\n01:00:01,000 --> 01:00:02,500\n<i>It opens</i>\n\n2\n"
+         "01:00:03,000 --> 01:00:05,500\nin\n2025\n"),
+        ("a.vtt", "WEBVTT\n\nNOTE Unsaid\n\nid-1\n60:01.000 --> 60:03.000 line:0\nIt opens\n\n"
+         "60:03.000 --> 60:05.500\nIt opens\nin<60:04.000> 2025\n"),
+        ("a.ass", "[Events]\nDialogue: 0,1:00:01.00,1:00:05.50,A,,0,0,0,,{\\b1}It opens\\Nin 2025"),
+    ],
+)  # fmt: skip
+def test_subtitles_are_sentences_placed_by_time(name, saved):
+    (section,) = read(save(name, saved)).sections
+    assert (section.text, str(section.place)) == ("It opens in 2025\n", "1:00:01-1:00:06")
+
+
+def test_a_long_transcript_is_cut_between_sentences_and_names_its_speakers():
+    words = ["The tide is high at noon", "and low at six."]
+    cues = (f"00:{n:02}.000 --> 00:{n + 1:02}.000\n<v Pilot>{words[n % 2]}\n\n" for n in range(58))
+    sections = read(save("a.vtt", "WEBVTT\n\n" + "".join(cues))).sections
+    assert len(sections) > 2
+    assert all(s.text.startswith("Pilot: The") and s.text.endswith("six.\n") for s in sections)
+    assert sections[0].place.time[1] == sections[1].place.time[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [
+        ("a.md", "Other words.\n\nTo start it, run this.\n\n```\nferry go\n```\n"),
+        ("a.rst", "Other words.\n\nTo start it, run this.\n\n.. code:: sh\n\n   ferry go\n"),
+        ("a.html", "<p>Other words.<p>To start it, run this.<pre>ferry go</pre>"),
+    ],
+)
+def test_code_stays_with_the_sentence_that_introduces_it(name, saved):
+    assert section_with("ferry go", save(name, saved)).text.startswith("To start it")
+
+
+@pytest.mark.parametrize(
+    ("extension", "opening", "closing"),
+    [
+        ("py", "@cached\nasync def {}(boat):", ""),
+        ("ts", "// Rates.\nexport const {} = async (boat: Boat): Fee => {{", "};"),
+        ("go", "// Rates.\nfunc (h *Harbour) {}(boat Boat) int {{", "}"),
+        ("rs", "#[inline]\npub(crate) fn {}<T>(boat: T) -> u32 {{", "}"),
+        ("java", "@Override\npublic static List<Fee> {}(Boat boat) throws Gale {{", "}"),
+        ("c", "/* Rates. */\nstatic int *{}(struct boat *b)\n{{", "}"),
+        ("sh", "# Rates.\n{}() {{", "}"),
+    ],
+)
+def test_source_code_is_cut_at_its_definitions(extension, opening, closing):
+    body = "\n    if (late) {\n        total = add(total, 1);\n    }\n" * 5
+    names = ["fee", "berth", "tide"]
+    text = "\n\n".join(opening.format(name) + body + closing for name in names)
+    sections = read(save(f"a.{extension}", text)).sections
+    assert [section.place.headings for section in sections] == [(name,) for name in names]
+    for section in sections:
+        first, last = section.place.lines
+        assert section.text.splitlines() == text.split("\n")[first - 1 : last]
+        assert section.text.startswith(opening[:5])

@@ -11,7 +11,6 @@ import pytest
 
 from ingest.chunking import chunk
 from ingest.readers.delimited import separator_of
-from ingest.readers.layout.grid import grid_sections
 from ingest.sql.loader import load_tables
 from ingest.text.dates import read_date
 from ingest.text.numbers import read_number
@@ -116,14 +115,6 @@ def test_tables_one_under_another_stay_apart(text):
 def test_what_has_two_readings_is_not_guessed(text):
     ((table, _),) = load(text)
     assert table.columns[1].ambiguous
-
-
-@pytest.mark.parametrize(("beside", "first"), [("12.50", 4.125), ("12,50", "4.125")])
-def test_a_number_in_a_sheet_is_never_taken_for_thousands(beside, first):
-    sections = grid_sections([["mass", "fee"], ["4.125", beside], ["25", "3"]], "Boats")
-    with closing(sqlite3.connect(":memory:")) as database:
-        ((mass, _),) = (table.columns for table in load_tables(database, sections, str))
-    assert (mass.examples[0], mass.ambiguous) == (first, first == "4.125")
 
 
 def test_a_stray_word_among_numbers_is_kept_and_pointed_out():

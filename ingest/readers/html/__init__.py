@@ -1,26 +1,24 @@
 """Web pages, without their scripts, styles and menus."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ingest.document import Document
+from ingest.readers.html.appearance import LABEL, show
+from ingest.readers.html.stylesheets import apply_stylesheet
+from ingest.readers.layout.cells import repeated
 from ingest.readers.layout.flow import Flow
-from ingest.readers.layout.grid import grid_sections
+from ingest.readers.layout.grid import grid_sections, text_rows
 from ingest.readers.source import Source
 
 MAX_SPAN = 100
 
 _UNSEEN = (
-    "script, style, noscript, template, svg, iframe, select, nav, annotation, "
+    "script, style, noscript, template, svg, iframe, nav, annotation, rt, rp, "
     "[role=navigation], [role=menu], [role=menubar], [role=search], "
     'a[href^="#"]:is([class*=skip i], [class*=jump i], [class*=focusable i])'
-)
-# Tabs and folded answers are hidden too, and are content.
-_HIDDEN = (
-    ':is([hidden], [style*="display:none" i], [style*="display: none" i])'
-    ":not(body, [role=tabpanel], [role=region], [hidden=until-found], [aria-labelledby])"
 )
 # A restaurant has a menu too, so these go only if they are mostly links.
 _PERHAPS_MENUS = "header, footer, aside, [role=banner], [role=contentinfo], " + ", ".join(
@@ -33,30 +31,47 @@ _PARAGRAPHS += "ul ol dl table tr address details summary center hr caption fiel
 _LINES = "br li dt dd td th"
 _BREAKS = dict.fromkeys(_PARAGRAPHS.split(), "\n\n") | dict.fromkeys(_LINES.split(), "\n")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_BINDER = "\ue8fe"
+"""Keeps a list's label with its text, though that may be a paragraph."""
 _SPACE = re.compile(r"[\s\u200b]+")
 
 
 def read(source: Source) -> Document:
     if source.extension == "xls":  # What web applications call an export to Excel.
-        tables = LexborHTMLParser(source.text()).css("table")
+        tables = _shown(source.text()).css("table")
         rows = [row for table in tables if _holds_data(table) for row in (*_rows(table), [])]
-        return Document(grid_sections(rows))
+        return Document(grid_sections(text_rows(rows)))
     return parse(source.text())
 
 
 def parse(page: str) -> Document:
-    tree = LexborHTMLParser(page)
-    title = tree.css_first("head > title")
     flow = Flow()
+    return flow.document(write_page(page, flow))
+
+
+def write_page(page: str, flow: Flow, stylesheet: Callable[[str], str] | None = None) -> str:
+    """Add a page to the flow, and give its title. `stylesheet` gives the text behind a link."""
+    tree = _shown(page, stylesheet)
     if body := tree.body:
-        for selector in (_UNSEEN, _HIDDEN):
-            for node in reversed(body.css(selector)):
-                node.decompose(recursive=False)
+        _write(body, flow)
+    title = tree.css_first("head > title")
+    return title.text() if title else ""
+
+
+def _shown(page: str, stylesheet: Callable[[str], str] | None = None) -> LexborHTMLParser:
+    tree = LexborHTMLParser(page)
+    if body := tree.body:
+        links = [link.attributes.get("href") or "" for link in tree.css("link[rel=stylesheet i]")]
+        own = (each.text() for each in tree.css("style:not([media*=print], noscript *)"))
+        css = "\n".join([*(map(stylesheet, links) if stylesheet else ()), *own])
+        for node in reversed(body.css(_UNSEEN)):
+            node.decompose(recursive=False)
         for node in reversed(body.css(_PERHAPS_MENUS)):
             if _is_mostly_links(node):
                 node.decompose(recursive=False)
-        _write(body, flow)
-    return flow.document(title.text() if title else "")
+        apply_stylesheet(body, css)
+        show(body)
+    return tree
 
 
 def _is_mostly_links(node: LexborNode) -> bool:
@@ -98,22 +113,24 @@ def _walk(root: LexborNode, whole: tuple[str, ...] = ()) -> Iterator[str | Lexbo
             yield _SPACE.sub(" ", node.text_content or "")
         elif tag in whole and (tag != "table" or _holds_data(node)):
             yield node
+        elif tag == "select":
+            continue
         elif tag == "img":
             alt = node.attributes.get("alt") or ""
             yield f" (Picture: {alt}) " if " " in alt.strip() else ""
         else:
             gap = _BREAKS.get(tag, " " if tag in _HEADINGS or tag == "button" else "")
-            yield "\n- " if tag == "li" else gap
+            yield f"\n{node.attributes.get(LABEL) or '-'}{_BINDER}" if tag == "li" else gap
             pending += ["" if gap == "\n" else gap, node.child]
 
 
 def _tidy(pieces: list[str]) -> str:
     text = re.sub(r" ?\n ?", "\n", re.sub("  +", " ", "".join(pieces)))
-    return re.sub(r"\n{3,}", "\n\n", re.sub(r"^-\n+", "- ", text, flags=re.MULTILINE)).strip()
+    return re.sub(r"\n{3,}", "\n\n", re.sub(f"{_BINDER}\\s*", " ", text)).strip()
 
 
 def _text(node: LexborNode) -> str:
-    return " ".join("".join(map(str, _walk(node))).split())
+    return " ".join("".join(map(str, _walk(node))).replace(_BINDER, " ").split())
 
 
 def _holds_data(table: LexborNode) -> bool:
@@ -134,7 +151,9 @@ def _rows(table: LexborNode) -> list[list[str]]:
             if cell is not None:
                 cells = [_text(cell)] + [""] * (_span(cell, "colspan") - 1)
                 for down in range(1, _span(cell, "rowspan")):
-                    below |= {(number + down, n): text for n, text in enumerate(cells, len(row))}
+                    below |= {
+                        (number + down, n): repeated(text) for n, text in enumerate(cells, len(row))
+                    }
                 row += cells
         rows.append(row)
     return rows

@@ -1,0 +1,1 @@
+"""OpenDocument's styles, paragraphs, lists and tables, which its three kinds of file share."""
