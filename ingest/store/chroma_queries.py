@@ -1,7 +1,10 @@
-"""A search among some of Chroma's vectors, within the quotas of Chroma Cloud."""
+"""Searching among some of Chroma's vectors, within the quotas of Chroma Cloud."""
 
 import heapq
+from bisect import bisect_right
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import Any
 
 import chromadb
@@ -12,46 +15,44 @@ CLOUD_IDS = 1000
 """The most ids that one query may name."""
 CONCURRENT_QUERIES = 5
 SURPLUS = 2
-"""A scope is searched without ids if that should find this many times what is wanted."""
 
 
-def nearest_ids(
-    collection: chromadb.Collection,
-    vectors: Any,
-    limit: int,
-    among: list[str] | None,
-    most_ids: int | None,
-) -> list[list[str]]:
-    """For each vector, the closest ids. `most_ids` is the server's quota, if there is a server."""
-    limit = min(limit, CLOUD_BATCH) if most_ids else limit
-    if among is None:
-        return collection.query(vectors, n_results=limit, include=[])["ids"]
-    # Most scopes hold nearly everything, and it is quicker to drop a few results than to name ids.
-    wide = SURPLUS * limit * collection.count() // len(among)
-    if len(among) > CLOUD_IDS and (most_ids or wide <= CLOUD_BATCH):
-        wanted = set(among)
-        found = collection.query(vectors, n_results=min(wide, CLOUD_BATCH), include=[])["ids"]
-        found = [[each for each in ids if each in wanted][:limit] for ids in found]
-        if all(len(ids) == limit for ids in found):
-            return found
-    return _among(collection, vectors, limit, among, most_ids or len(among))
+def nearest_of_all(collection: chromadb.Collection, vectors: Any, limit: int) -> list[list[int]]:
+    found = collection.query(vectors, n_results=limit, include=[])
+    return [[*map(int, ids)] for ids in found["ids"]]
 
 
-def _among(
-    collection: chromadb.Collection, vectors: Any, limit: int, ids: list[str], batch: int
-) -> list[list[str]]:
-    def search(start: int) -> Any:
-        some = ids[start : start + batch]
-        return collection.query(vectors, n_results=limit, ids=some, include=["distances"])
+def nearest_by_dropping(
+    collection: chromadb.Collection, vectors: Any, limit: int, among: Sequence[range]
+) -> list[list[int]] | None:
+    """Search everything, and drop what is out of scope. None if that leaves too few.
+
+    Most scopes hold nearly everything, and then this is far quicker than naming their ids.
+    """
+    spans = sorted(filter(None, among), key=lambda span: span.start)
+    starts = [span.start for span in spans]
+    wide = max(SURPLUS * limit * collection.count() // sum(map(len, spans)), limit)
+    found = [
+        [number for number in numbers if number in spans[bisect_right(starts, number) - 1]][:limit]
+        for numbers in nearest_of_all(collection, vectors, min(wide, CLOUD_BATCH))
+    ]
+    return found if all(len(numbers) == limit for numbers in found) else None
+
+
+def nearest_by_ids(
+    collection: chromadb.Collection, vectors: Any, limit: int, among: Sequence[int], batch: int
+) -> list[list[int]]:
+    """Name the passages, `batch` of them in each query."""
+
+    def search(start: int) -> list[list[tuple[float, int]]]:
+        ids = [*map(str, among[start : start + batch])]
+        found = collection.query(vectors, n_results=limit, ids=ids, include=["distances"])
+        rows = zip(found["distances"] or [], found["ids"], strict=True)
+        return [[*zip(distances, map(int, ids), strict=True)] for distances, ids in rows]
 
     with ThreadPoolExecutor(CONCURRENT_QUERIES) as threads:
-        results = list(threads.map(search, range(0, len(ids), batch)))
-    rows = (
-        (
-            pair
-            for each in results
-            for pair in zip(each["distances"][n], each["ids"][n], strict=True)
-        )
-        for n in range(len(vectors))
-    )
-    return [[each for _, each in heapq.nsmallest(limit, row)] for row in rows]
+        results = list(threads.map(search, range(0, len(among), batch)))
+    return [
+        [number for _, number in heapq.nsmallest(limit, chain(*rows))]
+        for rows in zip(*results, strict=True)
+    ]

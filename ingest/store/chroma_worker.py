@@ -14,7 +14,13 @@ from chromadb.config import DEFAULT_DATABASE, DEFAULT_TENANT, Settings
 
 from ingest.options import IndexOptions
 from ingest.store.catalog import Catalog
-from ingest.store.chroma_queries import CLOUD_BATCH, CLOUD_IDS, nearest_ids
+from ingest.store.chroma_queries import (
+    CLOUD_BATCH,
+    CLOUD_IDS,
+    nearest_by_dropping,
+    nearest_by_ids,
+    nearest_of_all,
+)
 from ingest.store.seal import chroma_seal
 from ingest.system.locks import file_lock
 from ingest.system.network import is_loopback
@@ -61,14 +67,20 @@ class ChromaSession:
             return start, self._state.position
 
     def nearest(self, vectors: Any, limit: int, among: Sequence[range] | None) -> list[list[int]]:
+        limit = limit if self._embedded else min(limit, CLOUD_BATCH)
+        if among is None:
+            with self._opened():
+                return nearest_of_all(self._synced(), vectors, limit)
+        if sum(map(len, among)) > CLOUD_IDS:
+            with self._opened():
+                if found := nearest_by_dropping(self._synced(), vectors, limit, among):
+                    return found
         # Listed before the index is synced, since Chroma rejects an id that it does not have.
-        ids = None if among is None else [str(n) for n in self._catalog.vectors.embedded(among)]
-        if ids == []:
+        if not (numbers := self._catalog.vectors.embedded(among)):
             return []
-        most_ids = None if self._embedded else CLOUD_IDS
+        batch = len(numbers) if self._embedded else CLOUD_IDS
         with self._opened():
-            found = nearest_ids(self._synced(), vectors, limit, ids, most_ids)
-        return [[int(number) for number in numbers] for numbers in found]
+            return nearest_by_ids(self._synced(), vectors, limit, numbers, batch)
 
     def count(self) -> int:
         with self._opened():

@@ -22,7 +22,7 @@ from ingest.errors import IbidError
 from ingest.options import DEFAULT_EMBEDDER, IndexOptions
 from ingest.pipeline import stages
 from ingest.store import chroma
-from ingest.store.chroma_queries import nearest_ids
+from ingest.store.chroma_worker import ChromaSession
 from tests.support.folders import names, prose, search, snapshot, write
 from tests.support.servers.fixtures import proxy
 
@@ -93,35 +93,37 @@ def test_a_chroma_server_on_this_machine_is_not_reached_through_a_proxy(server, 
         assert (collection.chroma.count(), proxy.requests) == (3, [])
 
 
-@pytest.fixture(scope="module")
-def filled(server):
-    vectors = np.random.default_rng(0).normal(size=(3000, 8)).astype(np.float32)
-    vectors[1500:] += 20  # The second half lies far from every query.
-    client = chromadb.HttpClient("127.0.0.1", server.port)
-    collection = client.create_collection("quota", configuration={"hnsw": {"ef_search": 400}})
-    collection.add([*map(str, range(3000))], vectors)
-    return collection, vectors
-
-
 @pytest.mark.parametrize(
-    ("scope", "queries"), [(range(5, 3000), 1), (range(1500, 3000), 3), (range(900), 1)]
+    ("scope", "queries"),
+    [([range(40, 3000), range(2, 30)], 1), ([range(1500, 3000)], 3), ([range(900)], 1)],
+    ids=["nearly all", "many and far", "few"],
 )
-def test_a_scoped_search_keeps_within_chroma_clouds_quotas(filled, scope, queries):
-    collection, vectors = filled
-    asked = []
+def test_a_scoped_search_keeps_within_chroma_clouds_quotas(server, monkeypatch, scope, queries):
+    vectors = np.random.default_rng(0).normal(size=(3000, 8)).astype(np.float32)
+    vectors[1500:] += 20
+    client = chromadb.HttpClient("127.0.0.1", server.port)
+    filled = client.get_or_create_collection("quota", configuration={"hnsw": {"ef_search": 400}})
+    if not filled.count():
+        filled.add([*map(str, range(3000))], vectors)
+    numbers, asked = [number for span in scope for number in span], []
 
     class Cloud:
-        count = collection.count
+        count = filled.count
 
         def query(self, *arguments, n_results, ids=None, **options):
             assert n_results <= 300 and len(ids or ()) <= 1000
             asked.append(ids)
-            return collection.query(*arguments, n_results=n_results, ids=ids, **options)
+            return filled.query(*arguments, n_results=n_results, ids=ids, **options)
 
-    found = nearest_ids(Cloud(), vectors[:2], 10, [*map(str, scope)], 1000)
-    for ids, vector in zip(found, vectors[:2], strict=True):
-        closest = sorted(scope, key=lambda n: np.linalg.norm(vectors[n] - vector))[:10]
-        assert ids == [*map(str, closest)]
+    with Collection(options=server.options) as collection:
+        monkeypatch.setattr(type(collection.catalog.vectors), "embedded", lambda *_: numbers)
+        monkeypatch.setattr(ChromaSession, "_synced", lambda _: Cloud())
+        monkeypatch.setenv("no_proxy", "")  # So that what the session sets is undone.
+        found = ChromaSession(collection.folder, server.options).nearest(vectors[:2], 10, scope)
+    assert found == [
+        sorted(numbers, key=lambda number: np.linalg.norm(vectors[number] - vector))[:10]
+        for vector in vectors[:2]
+    ]
     assert len(asked) == queries
 
 
