@@ -1,6 +1,7 @@
 """Rewrite a page's elements as a browser shows them, so that its text alone says the same."""
 
 import re
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -27,6 +28,8 @@ _LEAST_SHIFT = {"%": 15, "pt": 2, "px": 3, "em": 0.2}
 _NUMERALS = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
 _NUMERALS |= {"lower-roman": "i", "upper-roman": "I", "lower-greek": "α", "none": ""}
 _NUMERALS |= {"decimal": "1", "decimal-leading-zero": "01", "disc": "", "square": "", "circle": ""}
+_MOST_NODES = 100
+"""In an exponent or a symbol. More follow a tag that was never closed."""
 _TYPED = ("text", "number", "date", "time", "email", "tel", "url")
 
 
@@ -82,7 +85,8 @@ def _shift(node: LexborNode, style: dict[str, str]) -> Look:
 
 
 def _rewrite(node: LexborNode, font: Font) -> None:
-    for text in [each for each in node.traverse(include_text=True) if each.tag == "-text"]:
+    within = islice(node.traverse(include_text=True), _MOST_NODES)
+    for text in [each for each in within if each.tag == "-text"]:
         if (words := text.text_content or "").strip() and (shown := font.shown(words)) != words:
             text.replace_with(shown)
 

@@ -50,7 +50,7 @@ def apply_stylesheet(body: LexborNode, css: str) -> None:
             selectors[weight, kept].append(selector)
     for (_, kept), group in sorted(selectors.items(), key=lambda item: item[0][0])[::-1]:
         with suppress(SelectolaxError):
-            for node in body.css(", ".join(group)):
+            for node in body.css(", ".join(set(group))):
                 node.attrs["style"] = kept + (node.attributes.get("style") or "")
 
 

@@ -16,10 +16,13 @@ from ingest.readers.office.manuscript import Manuscript, comment
 from ingest.readers.office.old_word_fonts import OldWordFonts, Stretch
 
 _FIELD_CODE = re.compile("\x13[^\x13-\x15]*[\x14\x15]")
-_SHOWN_FIELD = re.compile("\x13 *(SYMBOL|FORMCHECKBOX)[^\x13-\x15]*(?:\x14[^\x13-\x15\r]*)?\x15")
+_SHOWN_FIELD = re.compile(
+    "\x13 *(?:SYMBOL|FORMCHECKBOX|FORMDROPDOWN)[^\x13-\x15]*(?:\x14[^\x13-\x15\r]*)?\x15"
+)
 _WORDS = re.compile("[^\0-\x1d]+")
 _ENCRYPTED, _SECOND_TABLE = 1, 2
-_UNSET = 25
+_FORM_HEADER = 72
+_BOX, _UNSET = 1, 25
 
 
 class _Piece(NamedTuple):
@@ -48,7 +51,9 @@ class OldWordFile:
         self._text = "".join(map(self._stored, self._pieces))
         self._shown = list(self._text)
         self.stand_ins: dict[int, str] = {}
-        """Letters that the text lacks, put for symbols where it has only a byte for each."""
+        """Letters that the text lacks, put for what does not fit in the bytes that it replaces."""
+        self._letters: dict[str, str] = {}
+        self._unused = sorted(set(map(chr, range(0xAE, 0x100))).difference(self._text, "²³¹®°±×÷"))
 
     def as_shown(self) -> bytes:
         """A copy of the file. Each character is replaced by one other, so that nothing moves."""
@@ -59,11 +64,10 @@ class OldWordFile:
         if shown == self._text:
             return self._data
         main = bytearray(self._main)
-        unused = [c for c in map(chr, range(0xA1, 0x100)) if c not in shown and c != "\xad"]
         for piece in self._pieces:
             text = shown[piece.first : piece.first + piece.length]
             if piece.width == 1:
-                text = re.sub("[^\0-\xff]", lambda found: self._narrow(found[0], unused), text)
+                text = re.sub("[^\0-\xff]", lambda found: self._narrow(found[0]), text)
             stored = text.encode(piece.encoding, "replace" if piece.width == 1 else "surrogatepass")
             main[piece.offset : piece.offset + piece.length * piece.width] = stored
         with OleFileIO(copy := io.BytesIO(self._data), write_mode=True) as compound:
@@ -74,11 +78,14 @@ class OldWordFile:
         """There is one run of text: the body, footnotes, headers, comments and so on."""
         lengths = struct.unpack_from("<7I", self._main, 0x4C) if self._pieces else [0] * 7
         _, running, _, comments, _, boxes = (
-            without_gaps(_FIELD_CODE.sub("", "".join(self._shown[start:end]))).split("\r")
-            for start, end in pairwise(accumulate(lengths))
+            self._story(start, end) for start, end in pairwise(accumulate(lengths))
         )
         manuscript.running, manuscript.text_boxes = running, boxes
         manuscript.comments = [comment("", text.replace("\x05", "")) for text in comments]
+
+    def _story(self, start: int, end: int) -> list[str]:
+        text = _FIELD_CODE.sub("", "".join(self._shown[start:end])).translate(self.stand_ins)
+        return without_gaps(text).split("\r")
 
     def _read_pieces(self) -> Iterator[_Piece]:
         table = self._table
@@ -114,9 +121,8 @@ class OldWordFile:
                     forms[start] = stretch.data
         for field in _SHOWN_FIELD.finditer("".join(self._shown)):
             described = [forms[at] for at in range(*field.span()) if at in forms]
-            box = self._box(described[0]) if described else ""
-            if shown := symbol_field(field[0][1:]) or box:
-                self._put(shown, *field.span())
+            if shown := symbol_field(field[0][1:]) or "".join(map(self._form_value, described[:1])):
+                self._put(self._stand_in(shown), *field.span())
 
     def _apply(self, stretch: Stretch, start: int, end: int) -> None:
         font = stretch.font
@@ -129,18 +135,29 @@ class OldWordFile:
     def _put(self, text: str, start: int, end: int) -> None:
         self._shown[start:end] = re.sub("[^\0-\uffff]", "•", text).ljust(end - start, GAP)
 
-    def _box(self, at: int) -> str:
-        """A box of a form has its state, its name and its default after a header."""
-        flags, _, _, name = struct.unpack_from("<4H", self._forms, at + 72)
-        (default,) = struct.unpack_from("<H", self._forms, at + 82 + 2 * name)
-        state = flags >> 2 & 31
-        return "☒" if (default if state == _UNSET else state) else "☐"
+    def _form_value(self, at: int) -> str:
+        """After a header come its state, its name, its default, five texts and any choices."""
+        forms, at = self._forms, at + _FORM_HEADER
+        flags, _, _, name = struct.unpack_from("<4H", forms, at)
+        (default,) = struct.unpack_from("<H", forms, at := at + 10 + 2 * name)
+        state = default if flags >> 2 & 31 == _UNSET else flags >> 2 & 31
+        if flags & 3 == _BOX:
+            return "☒" if state else "☐"
+        at += 2
+        for _ in range(5):
+            at += 4 + 2 * int.from_bytes(forms[at : at + 2], "little")
+        count, at, choice = int.from_bytes(forms[at + 2 : at + 4], "little"), at + 6, b""
+        for _ in range(state + 1) if state < count else ():
+            choice = forms[
+                at + 2 : (at := at + 2 + 2 * int.from_bytes(forms[at : at + 2], "little"))
+            ]
+        return choice.decode("utf-16-le", "replace")
 
-    def _narrow(self, character: str, unused: list[str]) -> str:
-        if character.encode("cp1252", "ignore"):
-            return character
-        known = {symbol: chr(code) for code, symbol in self.stand_ins.items()}
-        if character not in known and unused:
-            self.stand_ins[ord(unused[-1])] = character
-            return unused.pop()
-        return known.get(character, " ")
+    def _narrow(self, character: str) -> str:
+        return character if character.encode("cp1252", "ignore") else self._stand_in(character)
+
+    def _stand_in(self, text: str) -> str:
+        if text not in self._letters and self._unused:
+            self._letters[text] = self._unused.pop()
+            self.stand_ins[ord(self._letters[text])] = text
+        return self._letters.get(text, " ")

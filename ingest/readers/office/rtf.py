@@ -26,7 +26,8 @@ _PIECE = re.compile(
 _CHARACTERS = {b"endash": "–", b"emdash": "—", b"lquote": "‘", b"rquote": "’", b"bullet": "•"}
 _CHARACTERS |= {b"ldblquote": "“", b"rdblquote": "”", b"~": " ", b"_": "-", b"-": ""}
 _CHARACTERS |= {sign.encode(): sign for sign in "\\{}"}
-_TICK = re.compile(rb"\\ff(res|defres)(\d+)")
+_STATE = re.compile(rb"\\ff(res|defres)(\d{1,4})")
+_CHOICE = re.compile(rb"\\ffl ([^{}]*)")
 _UNSET = b"25"
 
 
@@ -116,10 +117,12 @@ def _close(groups: list[_Group], data: bytes, end: int) -> bytes | None:
 
 
 def _field_value(instruction: bytes) -> str:
+    states = dict(_STATE.findall(instruction))
+    state = states.get(b"defres") if states.get(b"res", _UNSET) == _UNSET else states[b"res"]
     if b"FORMCHECKBOX" in instruction:
-        states = dict(_TICK.findall(instruction))
-        state = states.get(b"res", _UNSET)
-        return "☒" if (states.get(b"defres") if state == _UNSET else state) == b"1" else "☐"
+        return "☒" if state == b"1" else "☐" if b"formfield" in instruction else ""
+    if choices := _CHOICE.findall(instruction)[int(state or 0) :]:
+        return _text(choices[0], 1)[1]
     return symbol_field(_plain(instruction.replace(b"\\*\\fldinst", b"")))
 
 
@@ -129,13 +132,20 @@ def _plain(markup: bytes) -> str:
 
 def _rewritten(markup: bytes, group: _Group) -> bytes:
     """A stretch with one font, which may hold control words that are of no concern here."""
+    controls, text = _text(markup, group.fallbacks)
+    shown = group.font.shown(text) if text else text
+    return markup if shown == text else controls + _escaped(shown)
+
+
+def _text(markup: bytes, fallbacks: int) -> tuple[bytes, str]:
+    """The control words, and the characters."""
     controls, characters = [], []
     skipped = 0
     for piece in _PIECE.finditer(markup):
         name = piece["word"] or piece["sign"]
         if piece["code"]:
             characters.append(chr(int(piece["code"]) % 2**16))
-            skipped = group.fallbacks
+            skipped = fallbacks
         elif name and name not in _CHARACTERS:
             controls.append(piece[0])
         elif skipped:
@@ -143,9 +153,7 @@ def _rewritten(markup: bytes, group: _Group) -> bytes:
         else:
             byte = piece["plain"] or bytes.fromhex((piece["byte"] or b"").decode())
             characters.append(_CHARACTERS[name] if name else byte.decode("latin-1"))
-    text = "".join(characters)
-    shown = group.font.shown(text) if text else text
-    return markup if shown == text else b"".join(controls) + _escaped(shown)
+    return b"".join(controls), "".join(characters)
 
 
 def _escaped(text: str) -> bytes:

@@ -20,7 +20,7 @@ CLAUSES += (
 )
 
 
-@pytest.mark.parametrize("extension", ["docx", "doc", "odt", "rtf", "epub"])
+@pytest.mark.parametrize("extension", ["docx", "doc", "dot", "odt", "rtf", "epub"])
 def test_a_text(extension):
     text = text_of(FILES / f"lease.{extension}")
     assert [sentence for sentence in SENTENCES if sentence not in text] == []
@@ -32,6 +32,11 @@ def test_clauses_have_their_numbers_and_tracked_deletions_go(extension):
     path = FILES / f"lease.{extension}"
     assert section_with("Interest", path).text == CLAUSES
     assert str(section_with("Rent is due monthly.", path).place) == "2. Payment > 2.1 Rent"
+
+
+@pytest.mark.parametrize("extension", ["doc", "odt"])
+def test_the_fields_of_a_form(extension):
+    assert text_of(FILES / f"form.{extension}").startswith("Pets ☐ Yes ☒ No\n\nSize Medium end\n")
 
 
 @pytest.mark.parametrize("extension", ["pptx", "odp"])
@@ -115,6 +120,7 @@ def test_xml_under_any_extension(name, encoding):
         (r"5 {\f1 m}g {\f1\'a3} 8", "5 μg ≤ 8"),
         (r'5 {\field{\*\fldinst SYMBOL 109 \\f "Symbol" \\s 12}{\fldrslt\f1}}g', "5 μg"),
         (r"{\field{\*\fldinst FORMCHECKBOX {\*\formfield{\fftype1\ffres1}}}{\fldrslt}}", "☒"),
+        (r"{\field{\*\fldinst FORMDROPDOWN {\*\formfield{\ffres1{\*\ffl S}{\*\ffl M}}}}}", "M"),
     ],
 )  # fmt: skip
 def test_rtf(markup, shown):

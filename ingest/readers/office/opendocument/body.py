@@ -83,6 +83,8 @@ class Body:
                     yield Run(self._manuscript.note(element.findtext("{*}note-citation", ""), body))
                 case "annotation":
                     self._comment(element)
+                case "fieldmark":
+                    yield Run(_field_value(element))
                 case "control":
                     yield Run(self._controls.get(attribute(element, "control"), ""))
                 case "frame" | "custom-shape" | "g" | "rect" | "ellipse":
@@ -181,6 +183,16 @@ def _count(element: Element, name: str) -> int:
 
 def _is_hidden(element: Element) -> bool:
     return attribute(element, "display") == "none" or attribute(element, "is-hidden") == "true"
+
+
+def _field_value(mark: Element) -> str:
+    """Of a field in a form that came from Word."""
+    settings = [(attribute(each, "name"), attribute(each, "value")) for each in mark]
+    if attribute(mark, "type").endswith("FORMCHECKBOX"):
+        return "☒" if ("Checkbox_Checked", "true") in settings else "☐"
+    chosen = whole_number(dict(settings).get("Dropdown_Selected", ""))
+    choices = [value for name, value in settings if name == "Dropdown_ListEntry"]
+    return "".join(choices[chosen : chosen + 1])
 
 
 def _state(control: Element) -> str:
