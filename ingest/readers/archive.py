@@ -94,7 +94,7 @@ def _unpacked(source: Source, name: str, entry: _Entry) -> Source:
 
 
 def _is_zip(source: Source) -> bool:
-    return source.head.startswith(b"PK")
+    return source.head.startswith(b"PK\x03\x04")
 
 
 def _zipped(source: Source) -> Iterator[_Entry]:
@@ -132,9 +132,8 @@ def _tarred(source: Source) -> Iterator[_Entry]:
     ):
         for entry in archive:
             check_unpacked_size(entry.offset_data + entry.size)
-            if entry.isfile() and (
-                content := archive.extractfile(entry)
-            ):  # Links are not followed.
+            content = archive.extractfile(entry) if entry.isfile() else None  # Not a link.
+            if content:
                 yield _Entry(entry.name, entry.size, file.tell(), content.read)
 
 
@@ -142,9 +141,8 @@ def _tarred(source: Source) -> Iterator[_Entry]:
 def _decompressed(source: Source) -> Iterator[tuple[IO[bytes], IO[bytes] | BufferedIOBase]]:
     """The file as it is stored, and as it unpacks."""
     with source.open() as file:
-        opener = next(
-            (o for mark, o in _COMPRESSIONS.items() if source.head.startswith(mark)), None
-        )
+        openers = (each for mark, each in _COMPRESSIONS.items() if source.head.startswith(mark))
+        opener = next(openers, None)
         yield file, opener(file) if opener else file
 
 

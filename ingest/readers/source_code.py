@@ -27,7 +27,7 @@ def _any(words: str) -> str:
 _DEFINITION = re.compile(
     rf"(?P<indent>[ \t]{{0,8}})(?:{_any(_MODIFIERS)}(?:\(\w+\))? )*+(?:"
     rf"{_any(_KEYWORDS)}(?:<[^>]*>)?\*? (?:\([^)]*\) )?(?P<keyword>[\w.:$]*[\w$][?!]?)"
-    r"(?=\s*(?:$|[(<{\[:;=]|(?:extends|implements|do|for|where)\b))"
+    r"(?=\s*(?:$|[(<{\[:=]|(?:extends|implements|do|for|where)\b))"
     r"|type (?P<type>\w+) (?:struct|interface)\b"
     r"|(?:const|let|var) (?P<arrow>[\w$]+)[^=]*= (?:async )?(?:function\b|\([^)]*\)[^=]*=>)"
     r"|(?P<assigned>[\w.]+) *<- *function\b"

@@ -64,9 +64,7 @@ class _Form:
     def write(self, number: float) -> str:
         """Without its sign."""
         whole, decimals, tail = self._figures(abs(number))
-        pieces = [
-            "" if t.kind in ("digit", "mark") and t.text != "%" else t.text for t in self.tokens
-        ]
+        pieces = [text if kind == "literal" or text == "%" else "" for kind, text in self.tokens]
         for at, token in enumerate(self.tokens):
             if token.kind in ("general", "exponent", "fraction"):
                 pieces[at] = plain_number(abs(number)) if token.kind == "general" else tail
@@ -112,9 +110,8 @@ def shown_number(number: float, code: str, epoch: int = 0) -> tuple[str, str]:
     if not forms or not abs(number) < 1e300:
         return value, value
     if "date" in forms[0].first or "elapsed" in forms[0].first:
-        return (
-            _moment(number, forms[0], epoch) if 0 <= number < _LAST_DAY - epoch else (value, value)
-        )
+        is_day = 0 <= number < _LAST_DAY - epoch
+        return _moment(number, forms[0], epoch) if is_day else (value, value)
     if "test" in forms[0].first:
         form = next((f for f in forms if "test" not in f.first or f.holds(number)), forms[-1])
     else:
@@ -122,9 +119,8 @@ def shown_number(number: float, code: str, epoch: int = 0) -> tuple[str, str]:
     shown = form.write(number)
     # A format may tell a negative number by its colour alone.
     has_sign = form is not forms[0] and re.search(r"[-−–(▼△▲]|\b[CD][Rr]\b", shown)
-    return f"-{shown}" if number < 0 and not has_sign and re.search(
-        "[1-9]", shown
-    ) else shown, value
+    needs_sign = number < 0 and not has_sign and re.search("[1-9]", shown)
+    return f"-{shown}" if needs_sign else shown, value
 
 
 @lru_cache(1024)
@@ -146,11 +142,8 @@ def _moment(days: float, form: _Form, epoch: int) -> tuple[str, str]:
     codes = [token.text.lower() for token in form.tokens if token.kind in ("date", "elapsed")]
     seconds = round(days * 86400)
     has_clock = any(code.lstrip("[")[0] in "hs" for code in codes)
-    if (
-        has_clock
-        and not any(code[0] in "yd" for code in codes)
-        and ("elapsed" in form.first or days < 1)
-    ):
+    has_day = any(code[0] in "yd" for code in codes)
+    if has_clock and not has_day and ("elapsed" in form.first or days < 1):
         clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
         has_seconds = any("s" in code for code in codes)
         return clock if has_seconds else clock[:-3], clock
