@@ -30,7 +30,7 @@ _BY_EXTENSION = {
     for reason, extensions in {
         CREDENTIALS: "pem p8 p12 pfx ppk jks keystore kdbx keytab ovpn env tfstate tfvars",
         "a key file or a Keynote presentation": "key",
-        ARCHIVE: "zip tar gz tgz bz2 xz zst 7z rar",
+        ARCHIVE: "zst 7z rar",
         BINARY: "exe dll so dylib o a class jar pyc wasm whl deb rpm msi apk dmg iso ico icns psd "
         "ttf otf woff woff2 mp3 m4a wav flac ogg aac mp4 m4v mov avi mkv webm wmv "
         "npy npz pkl pt onnx safetensors gguf parquet sqlite sqlite3",
