@@ -16,10 +16,22 @@ _SCRIPTS = {
     "tamil": re.compile("[\u0b80-\u0bff]"),
     "other": re.compile("[\u0530-\u05ff\u0900-\u0b7f\u0c00-\u0dff\u10a0-\u137f]"),
 }
-LATIN_LANGUAGES = (
-    *("english", "german", "french", "spanish", "portuguese", "italian", "dutch"),
-    *("swedish", "danish", "norwegian", "finnish", "hungarian"),
-)
+_LATIN_CODES = {
+    "english": "en",
+    "german": "de",
+    "french": "fr",
+    "spanish": "es",
+    "portuguese": "pt",
+    "italian": "it",
+    "dutch": "nl",
+    "swedish": "sv",
+    "danish": "da",
+    "norwegian": "no",
+    "finnish": "fi",
+    "hungarian": "hu",
+}
+LATIN_LANGUAGES = tuple(_LATIN_CODES)
+LANGUAGE_CODES = _LATIN_CODES | {"arabic": "ar", "russian": "ru", "greek": "el", "tamil": "ta"}
 _SAMPLE = 1200
 _ENGLISH_STOP_WORDS = """
     a about am an and any are as at be been being but by can could did do does doing for from had
@@ -28,10 +40,20 @@ _ENGLISH_STOP_WORDS = """
     to was we were what when where which while who whom whose why will with would you your yours
 """
 ENGLISH_STOP_WORDS = frozenset(_ENGLISH_STOP_WORDS.split())
+# Signs of the most written languages in Latin script that have no stemmer here: Polish, Czech,
+# Croatian, Turkish, Romanian, Indonesian and Vietnamese.
+_OTHER_LETTERS = frozenset("ąćęłńśźżčďěňřšťůžđğışășțţơưạảấầậắếềệịọốồộớờợụủứựữ")
+_OTHER_COMMON_WORDS = """
+    na nie jest oraz przez dla od po jak czy lub ze za jsou nebo pro jako podle ili koji kao
+    bir bu ve ile için olarak veya daha în pentru cu sau din este care
+    yang dan untuk dengan dari ini itu tidak pada adalah akan dalam atau oleh ke harus dapat
+    và là các có không cho
+"""
+_OTHER_WORDS = frozenset(_OTHER_COMMON_WORDS.split())
 
 
-def language_of(text: str) -> str:
-    """A stemmer's name, `unspaced`, or `other`. Text that gives no sign counts as English."""
+def language_of(text: str, default: str = "english") -> str:
+    """A stemmer's name, `unspaced`, or `other`; `default` for text that gives no clear sign."""
     middle = max(0, (len(text) - _SAMPLE) // 2)
     sample = text[middle : middle + _SAMPLE]
     if not sample.isascii():
@@ -40,8 +62,7 @@ def language_of(text: str) -> str:
             if len(script.findall(sample)) * 4 > letters:
                 return language
     words = sample.lower().split()
-    english = sum(word in ENGLISH_STOP_WORDS for word in words)
-    if english * 5 >= len(words):
+    if sum(word in ENGLISH_STOP_WORDS for word in words) * 5 >= max(len(words), 1):
         return "english"
     # Single letters are variables and labels as often as they are words.
     long_words = {word for word in words if len(word) > 1 and word.isalpha()}
@@ -49,12 +70,24 @@ def language_of(text: str) -> str:
     found = {
         name: len(long_words) - len(_stopper(name).analyze(joined)) for name in LATIN_LANGUAGES[1:]
     }
+    # One word with a capital may be a name: "MIT licence", "Des Moines", "Łódź office".
+    small = long_words.intersection(sample.split())
+    found["other"] = sum(
+        word in _OTHER_WORDS or not _OTHER_LETTERS.isdisjoint(word) for word in small
+    )
     best = max(found, key=found.__getitem__)
     english = len(long_words & ENGLISH_STOP_WORDS)
-    if found[best] > english and found[best] * 10 >= len(long_words):
+    is_sure = found[best] > 1 or (best != "other" and _has_stop_word(small, best))
+    if is_sure and found[best] > english and found[best] * 10 >= len(long_words):
         return best
     accented = sum(not word.isascii() for word in long_words)
-    return "other" if accented * 5 > len(long_words) and accented > max(english, 1) else "english"
+    if accented * 5 > len(long_words) and accented > max(english, 1):
+        return "other"
+    return "english" if english > found[best] else default
+
+
+def _has_stop_word(words: set[str], language: str) -> bool:
+    return len(_stopper(language).analyze(" ".join(words))) < len(words)
 
 
 def is_unspaced(term: str) -> bool:

@@ -1,29 +1,35 @@
 """Where sentences begin and end, in any script."""
 
 import re
+from itertools import pairwise
 
-_BOUNDARY = re.compile(
+from sentencex import get_sentence_boundaries  # type: ignore[import-untyped]
+
+from ingest.text.language import LANGUAGE_CODES, language_of
+
+# Paragraphs, list items and table rows end where their layout says, whatever their punctuation.
+_LAYOUT_BREAK = re.compile(
     r"""
-      [.!?…؟۔।։]+ ["'”’»)\]]* (?:\[\d{1,3}\])* (?P<gap>\s+)
-    | [。！？]+ [”’」』）]* \s*
-    | \n [ \t]* \n \s*
-    | \n (?= [ \t]* (?: [-*•▪|\#>] | \d{1,3}[.)] ) [ \t] )
+      \n [ \t]*+ \n
+    | \n (?= [ \t]*+ (?: [-*•▪|\#>] | \d{1,3}[.)] ) [ \t] )
     | (?<=\|) \n
     """,
     re.VERBOSE,
 )
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:[^\W\d_]|Mrs?|Ms|Dr|Prof|St|Mt|Nos?|Nr|vs|Fig|Eq|Sec|Art|Gen|Rev|ca|cf|approx|bzw|al)"
-    r"|(?:^|\n)[ \t]*\d{1,3})$"
-)
-_LOOK_BACK = 12
+_NO_END = re.compile(r"(?:(?:^|\n)[ \t]*\d{1,3}(?:\.\d{1,3})*|\b(?:approx|ca))\.\s*$")
+_NEXT_SIGN = re.compile(r"\s*+(.?)")
+_LOOK_BACK = 24
 
 
-def sentence_spans(text: str) -> list[tuple[int, int]]:
+def sentence_spans(text: str, language: str | None = None) -> list[tuple[int, int]]:
     """Spans without their surrounding space. List items and table rows count as sentences."""
-    ends = [match.end() for match in _BOUNDARY.finditer(text) if not _goes_on(text, match)]
+    code = LANGUAGE_CODES.get(language or language_of(text), "en")
+    # A lone surrogate cannot be passed on, and one "?" in its place keeps the offsets.
+    found = get_sentence_boundaries(code, text.encode(errors="replace").decode())
+    ends = {end for each in found if not _goes_on(text, end := each["end_index"])}
+    ends.update(match.end() for match in _LAYOUT_BREAK.finditer(text))
     spans = []
-    for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
+    for start, end in pairwise(sorted({0, *ends, len(text)})):
         piece = text[start:end]
         if stripped := piece.strip():
             start += len(piece) - len(piece.lstrip())
@@ -31,10 +37,11 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     return spans
 
 
-def _goes_on(text: str, boundary: re.Match[str]) -> bool:
-    gap, stop = boundary["gap"], boundary.start()
-    if gap is None or gap.count("\n") > 1:
-        return False
-    if text[boundary.end() : boundary.end() + 1].islower():
+def _goes_on(text: str, end: int) -> bool:
+    """Whether a stop follows an item's number, or stands in a name or before a small letter."""
+    following = _NEXT_SIGN.match(text, end, end + _LOOK_BACK)
+    assert following
+    is_within_word = text[end - 1 : end] in (".", "!", "?") and following.start(1) == end
+    if is_within_word or following[1].islower():
         return True
-    return text[stop] == "." and bool(_ABBREVIATION.search(text, max(0, stop - _LOOK_BACK), stop))
+    return bool(_NO_END.search(text, max(0, end - _LOOK_BACK), end))
