@@ -14,7 +14,7 @@ from tantivy import Query as Query
 
 from ingest.store.keywords import schema
 from ingest.text.language import is_unspaced
-from ingest.text.terms import analyzer
+from ingest.text.terms import analyzer, dotted_numbers
 
 Scores = NDArray[np.float64]
 
@@ -71,6 +71,10 @@ class Lexicon:
         self.searcher = searcher
         self._languages = languages
 
+    @property
+    def commonest_language(self) -> str:
+        return self._languages[0] if self._languages else "english"
+
     def words(self, text: str) -> list[tuple[int, Word]]:
         """Each word that the collection has, with its offset. `text` must be normalised."""
         readings = [
@@ -86,6 +90,7 @@ class Lexicon:
         fewest = min(readings, key=len)
         own = fewest if len(fewest) < len(readings[0]) - 1 else readings[0]
         found = [(at, self._word({each[at] for each in readings if at in each})) for at in own]
+        found += [(at, self._word({number})) for at, number in dotted_numbers(text)]
         return [(at, word) for at, word in found if word.stems]
 
     def _word(self, stems: set[str]) -> Word:

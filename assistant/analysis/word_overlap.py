@@ -8,12 +8,13 @@ from functools import lru_cache
 
 from ingest.text.language import is_unspaced
 from ingest.text.sentences import sentence_spans
-from ingest.text.terms import terms
+from ingest.text.terms import dotted_numbers, dotted_terms, terms
 
 Shares = Mapping[str, float]
 """For each word of the question that a text has, its share of the whole question."""
 
 QUESTION_MARKS = ("?", "？", "؟")
+LONGEST_QUESTION = 2000
 _PIECE = 4
 _LEAST_LIKENESS = 0.4
 
@@ -39,8 +40,17 @@ _ASKING = re.compile(
 )
 
 
+def abridged(message: str) -> str:
+    """As much of a message as is matched. What is asked stands before or after pasted text."""
+    if len(message) <= LONGEST_QUESTION:
+        return message
+    tail = LONGEST_QUESTION // 4
+    return f"{message[: LONGEST_QUESTION - tail - 1]} {message[-tail:]}"
+
+
 def core_of(message: str) -> str:
     """The question itself, without greetings, background, or instructions on how to answer."""
+    message = abridged(message)
     sentences = (message[start:end] for start, end in sentence_spans(message))
     core = " ".join(s.rpartition(": ")[2] for s in sentences if s.endswith(QUESTION_MARKS))
     return core if len(terms(core)) > 2 else message
@@ -48,7 +58,8 @@ def core_of(message: str) -> str:
 
 def shares_of(question: str, texts: Sequence[tuple[str, str]]) -> list[Shares]:
     """Each text comes with its language. A word that few of them have is worth more."""
-    asked = {language: asked_words(question, language) for _, language in texts}
+    languages = dict.fromkeys(language for _, language in texts)
+    asked = {language: asked_words(question, language) for language in languages}
     held = [_likenesses(asked[language], _pieces_in(text, language)) for text, language in texts]
     holders = Counter(word for found in held for word in found if found[word] > 0.7)
     weights = {
@@ -74,13 +85,14 @@ def asked_words(question: str, language: str) -> dict[str, set[str]]:
 
     Where words have no spaces, each character stands for one, and its pieces are its pairs.
     """
+    question = abridged(question)
     words: dict[str, set[str]] = {}
     for phrase in _ASKING.split(question):
         found = terms(phrase, language)
         for before, word, after in zip(["", *found], found, [*found[1:], ""], strict=False):
             pairs = {pair for pair in (before + word, word + after) if _is_pair(pair)}
             words.setdefault(word, set()).update(pairs or _pieces(word))
-    return words
+    return words | {number: {number} for _, number in dotted_numbers(question)}
 
 
 def _likenesses(asked: Mapping[str, set[str]], held: frozenset[str]) -> dict[str, float]:
@@ -96,7 +108,7 @@ def _likenesses(asked: Mapping[str, set[str]], held: frozenset[str]) -> dict[str
 def _pieces_in(text: str, language: str) -> frozenset[str]:
     found = terms(text, language)
     pairs = filter(_is_pair, map(str.__add__, found, found[1:])) if language == "unspaced" else ()
-    return frozenset(pairs).union(*map(_pieces, found))
+    return frozenset(pairs).union(dotted_terms(text), *map(_pieces, found))
 
 
 def _is_pair(text: str) -> bool:

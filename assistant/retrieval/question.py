@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from assistant.analysis.word_overlap import abridged
 from assistant.retrieval.document_names import Names, Naming
 from assistant.retrieval.interface import Utterance
 from ingest.keyword_search import Lexicon, Word
+from ingest.text.language import language_of
 from ingest.text.terms import normalised
 
-LONGEST_QUESTION = 2000
 LONGEST_TURN = 600
 TURN_WEIGHTS = (1, 0.7, 0.2, 0.2, 0.2, 0.2)
 """Latest first. The last two turns point at a passage; older ones only at a topic."""
@@ -30,6 +31,7 @@ _ASKS_FOR_FIGURE = re.compile(
 @dataclass(frozen=True, slots=True)
 class ParsedQuestion:
     text: str
+    language: str
     sequence: list[Word]
     words: dict[Word, float]
     naming: Naming
@@ -54,31 +56,34 @@ class ParsedQuestion:
 def read_question(
     question: str, history: Sequence[Utterance], lexicon: Lexicon, names: Names
 ) -> ParsedQuestion:
-    text = _searchable(question, LONGEST_QUESTION)
+    text = _searchable(abridged(question))
     recent = list(history[-len(TURN_WEIGHTS) :])[::-1]
-    turns = [_searchable(turn.content, LONGEST_TURN) for turn in recent]
+    turns = [_searchable(turn.content[:LONGEST_TURN]) for turn in recent]
     said = [words for words, turn in zip(turns, recent, strict=True) if turn.role == "user"]
     naming = names.named(text, said)
 
-    placed = lexicon.words(_without_small_talk(text) if turns else text)
+    placed = _without_small_talk(text, lexicon) if turns else lexicon.words(text)
     discounted = 1 - NAME_DISCOUNT * naming.confidence
     words = {word: discounted if at in naming.offsets else 1 for at, word in placed}
     turn_words: dict[Word, float] = defaultdict(float)
     topic_words: dict[Word, float] = defaultdict(float)
     for age, turn in enumerate(turns):
-        for word in dict.fromkeys(word for _, word in lexicon.words(_without_small_talk(turn))):
+        for word in dict.fromkeys(word for _, word in _without_small_talk(turn, lexicon)):
             turn_words[word] += TURN_WEIGHTS[age]
             topic_words[word] += TOPIC_DECAY**age
     cited = [source for turn in recent[:2] for source in turn.sources]
     sequence = [word for _, word in placed]
-    return ParsedQuestion(text, sequence, words, naming, turns, turn_words, topic_words, cited)
+    language = language_of(text, lexicon.commonest_language)
+    return ParsedQuestion(
+        text, language, sequence, words, naming, turns, turn_words, topic_words, cited
+    )
 
 
-def _without_small_talk(text: str) -> str:
-    """Such words are rare in documents, and so would weigh much. Offsets are kept."""
-    return _SMALL_TALK.sub(lambda word: " " * len(word[0]), text)
+def _without_small_talk(text: str, lexicon: Lexicon) -> list[tuple[int, Word]]:
+    """Such words are rare in documents, and so would weigh much."""
+    return [(at, word) for at, word in lexicon.words(text) if not _SMALL_TALK.match(text, at)]
 
 
-def _searchable(text: str, longest: int) -> str:
+def _searchable(text: str) -> str:
     """A lone surrogate, which a terminal's stray byte becomes, would stop the tokenizers."""
-    return normalised(text[:longest].encode(errors="replace").decode())
+    return normalised(text.encode(errors="replace").decode())

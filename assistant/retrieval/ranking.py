@@ -12,7 +12,6 @@ from assistant.retrieval.question import ParsedQuestion
 from ingest import StoredPassage
 from ingest.encoders import load_reranker
 from ingest.keyword_search import Lexicon, Query, Scores, Weighted, pairs_in_text, words_in
-from ingest.text.language import language_of
 
 # Keyword scores, against BM25 of the passage's own words.
 CONTEXT = 0.35
@@ -122,7 +121,7 @@ class Ranking:
         """It reads English only, and sees the question without its history."""
         best = self.best(RERANKED)
         judged = [index for index in best if self.passages[index].language == "english"]
-        if not judged or language_of(self.asked.text) != "english":
+        if not judged or self.asked.language != "english":
             return
         texts = [self.passages[index].text for index in judged]
         logits = np.array(load_reranker().score(self.asked.text, texts))

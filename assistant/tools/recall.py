@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from assistant.analysis.word_overlap import shares_of, together
+from assistant.analysis.word_overlap import abridged, shares_of, together
 from ingest import Passage
 from ingest.encoders import load_reranker
 from ingest.text.language import language_of
@@ -15,11 +15,14 @@ LEAST_SHARE = 0.25
 
 def recall(question: str, passages: list[Passage], limit: int) -> list[Passage]:
     """Kept are those that share much of its wording, or that the reranker sees some answer in."""
-    shares = shares_of(question, [(p.text, language_of(p.text)) for p in passages])
+    asked_in, languages = language_of(question), {p: language_of(p.text) for p in passages}
+    shares = shares_of(question, [(p.text, languages[p]) for p in passages])
     share = dict(zip(passages, map(together, shares), strict=True))
     candidates = sorted(passages, key=lambda passage: -share[passage])[:JUDGED]
-    readable = [p for p in candidates if language_of(question) == language_of(p.text) == "english"]
-    logits = load_reranker().score(question, [p.text for p in readable]) if readable else []
+    readable = [p for p in candidates if asked_in == languages[p] == "english"]
+    logits = (
+        load_reranker().score(abridged(question), [p.text for p in readable]) if readable else []
+    )
     relevance = {p: 1 / (1 + math.exp(-logit)) for p, logit in zip(readable, logits, strict=True)}
     kept = [
         replace(p, relevance=relevance.get(p), score=share[p] + relevance.get(p, 0))

@@ -15,12 +15,13 @@ from ingest.store.indexed_text import context_of
 from ingest.store.seal import Seal
 from ingest.system.locks import file_lock
 from ingest.text.file_names import NAMED_COPIES, name_of, names_of
-from ingest.text.terms import NAME_LANGUAGE, analyzer, normalised
+from ingest.text.terms import NAME_LANGUAGE, analyzer, dotted_terms, normalised
 
-LAYOUT = 4
+LAYOUT = 5
 """Raise it when terms or fields change, and existing indexes are rebuilt."""
 _NATIVE = "english"
 """A field has one analyzer, which is a third quicker than tokens passed in from Python."""
+_AS_GIVEN = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace()).build()
 _WRITER_BYTES = 48_000_000
 # Deleted passages skew word frequencies, so an index is rebuilt when that is cheap or due.
 _ALWAYS_REBUILT_BELOW = 1000
@@ -133,7 +134,10 @@ class KeywordIndex:
 
 
 def _add(document: tantivy.Document, field: str, text: str, language: str) -> None:
+    text = normalised(text)
     if language == _NATIVE:
-        document.add_text(field, normalised(text))
+        document.add_text(field, text)
     else:
-        document.add_pre_tokenized_text(field, analyzer(language).pre_tokenize(normalised(text)))
+        document.add_pre_tokenized_text(field, analyzer(language).pre_tokenize(text))
+    if field != "name" and (numbers := dotted_terms(text)):
+        document.add_pre_tokenized_text(field, _AS_GIVEN.pre_tokenize(" ".join(numbers)))

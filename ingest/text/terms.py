@@ -1,6 +1,6 @@
 """Text as the terms that keyword search compares, in any script."""
 
-import unicodedata
+import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -12,13 +12,17 @@ from ingest.text.language import (
     UNSPACED,
     language_of,
 )
+from ingest.text.numbers import plain_forms
 
 # Letters and digits part, so that "FY2018" finds "FY 2018" and "ERR-4012" finds "err4012".
-_TERM = rf"[{UNSPACED}]\p{{M}}*|[\p{{L}}\p{{M}}--[{UNSPACED}]]+|\p{{N}}+"
+_TERM = rf"[{UNSPACED}]\p{{M}}*|[\p{{L}}\p{{M}}--[{UNSPACED}]]+|\d+|[\p{{N}}--\d]+"
 NAME_LANGUAGE = "other"
 """Names are compared unstemmed, whatever the language around them."""
 _STEMMED = {*LATIN_LANGUAGES, "arabic", "russian", "greek", "tamil"}
 _LONGEST_TERM = 64
+# Hebrew's points and accents, and Arabic's vowel signs and its stretching stroke.
+_POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u0652\u0670]")
+_DOTTED = re.compile(r"\d(?<![\d.,$€£].)\d{0,5}+(?:\.\d{1,6}+){1,5}+(?![\d%])")
 
 
 @cache
@@ -35,8 +39,19 @@ def analyzer(language: str) -> TextAnalyzer:
 
 
 def normalised(text: str) -> str:
-    """Ligatures, full-width letters and split accents in their usual form."""
-    return unicodedata.normalize("NFKC", text)
+    """Ligatures, full-width letters and split accents in their usual form, and no vowel points."""
+    return text if text.isascii() else _POINTS.sub("", plain_forms(text))
+
+
+def dotted_numbers(text: str) -> list[tuple[int, str]]:
+    """Versions and clause numbers, with their offsets. As terms, their parts have no order."""
+    return [(match.start(), match[0]) for match in _DOTTED.finditer(text)]
+
+
+def dotted_terms(text: str) -> list[str]:
+    """What a dotted number is found by: 2.1.10 by 2.1 and by 2.1.10."""
+    parted = (number.split(".") for _, number in dotted_numbers(text))
+    return [".".join(parts[:end]) for parts in parted for end in range(2, len(parts) + 1)]
 
 
 def terms(text: str, language: str | None = None) -> list[str]:

@@ -69,14 +69,14 @@ class Candidate:
         return " ".join(filter(None, lines))
 
 
-def candidates_of(number: int, passage: Passage) -> list[Candidate]:
+def candidates_of(number: int, passage: Passage, language: str | None = None) -> list[Candidate]:
     groups: list[list[Statement]] = []
     for statement in _statements(passage):
         if groups and _goes_on(groups[-1], statement):
             groups[-1].append(statement)
         else:
             groups.append([statement])
-    language = language_of(passage.text)
+    language = language or language_of(passage.text)
     return [Candidate(number, at, tuple(group), language) for at, group in enumerate(groups)]
 
 

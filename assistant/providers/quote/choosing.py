@@ -5,16 +5,24 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import PurePath
 from statistics import fmean
 
 from assistant.analysis.confidence import convinces, logits_of, one_stands_out
 from assistant.analysis.statements import context_of, in_context, letters_of
-from assistant.analysis.word_overlap import Shares, asked_words, core_of, shares_of, together
+from assistant.analysis.word_overlap import (
+    Shares,
+    abridged,
+    asked_words,
+    core_of,
+    shares_of,
+    together,
+)
 from assistant.providers.quote.candidates import Candidate, candidates_of, opening_candidates
+from assistant.providers.quote.clauses import clause_candidates
 from assistant.retrieval import Utterance
 from ingest import Passage
 from ingest.encoders import load_reranker
+from ingest.text.file_names import name_of
 from ingest.text.language import language_of
 
 JUDGED = 8
@@ -55,9 +63,13 @@ def choose(
     """Best first, with those of one passage together and in their order. Empty, to decline."""
     if opening := opening_candidates(question, sources):
         return opening
+    if (clause := clause_candidates(question, sources)) is not None:
+        return clause
     question = core_of(question)
-    earlier = _subject(question, history, sources)
-    rated = sorted(_rated(question, earlier, history, sources), key=lambda r: -r.score)[:JUDGED]
+    languages = {number: language_of(passage.text) for number, passage in sources.items()}
+    earlier = _subject(history, [(in_context(p), languages[n]) for n, p in sources.items()])
+    rated = _rated(question, earlier, history, sources, languages)
+    rated = sorted(rated, key=lambda r: -r.score)[:JUDGED]
     if not rated:
         return []
     if rated[0].candidate.language == "english" == language_of(question):
@@ -71,19 +83,22 @@ def choose(
     return sorted(chosen, key=lambda c: (order.index(c.number), c.position))
 
 
-def _subject(question: str, history: Sequence[Utterance], sources: Mapping[int, Passage]) -> str:
+def _subject(history: Sequence[Utterance], texts: Sequence[tuple[str, str]]) -> str:
     """The earlier questions on which this one may lean: those that its passages are still about."""
-    texts = [(in_context(p), language_of(p.text)) for p in sources.values()]
-    asked = [said.content for said in history if said.role == "user"][-3:]
+    asked = [abridged(said.content) for said in history if said.role == "user"][-3:]
     return " ".join(q for q in asked if together(*shares_of(q, texts)[:2]) >= 0.5)
 
 
 def _rated(
-    question: str, earlier: str, history: Sequence[Utterance], sources: Mapping[int, Passage]
+    question: str,
+    earlier: str,
+    history: Sequence[Utterance],
+    sources: Mapping[int, Passage],
+    languages: Mapping[int, str],
 ) -> list[_Rated]:
-    found = [c for number, passage in sources.items() for c in candidates_of(number, passage)]
+    found = [c for n, passage in sources.items() for c in candidates_of(n, passage, languages[n])]
     texts = [(c.text, c.language) for c in found]
-    texts += [(context_of(p), language_of(p.text)) for p in sources.values()]
+    texts += [(context_of(p), languages[n]) for n, p in sources.items()]
     shares, subject = shares_of(question, texts), shares_of(earlier, texts)
     contexts = dict(zip(sources, shares[len(found) :], strict=True))
     in_passage: dict[int, list[Shares]] = {number: [] for number in sources}
@@ -118,7 +133,7 @@ def _judge(rated: list[_Rated], questions: list[str]) -> None:
 
 def _topic(passage: Passage) -> str:
     headings = passage.place.headings
-    return headings[-1] if headings else PurePath(passage.source).stem.replace("_", " ")
+    return headings[-1] if headings else name_of(passage.source)
 
 
 def _answers(rated: _Rated, question: str, stands_out: bool) -> bool:

@@ -153,3 +153,8 @@ def test_any_text_is_declined_or_cited_as_itself(text):
     quoted = from_text("Wo ist die Brücke?", text, "a.md")
     cited = {number for mark in find_marks(quoted) for number in mark.numbers}
     assert cited == (set() if quoted == NO_ANSWER else {1})
+
+
+def test_a_question_after_a_long_paste_is_answered(retriever):
+    question = "Lorem ipsum dolor sit amet. " * 10_000 + "What does lunch cost for adults?"
+    assert answer(retriever, question).startswith("Lunch costs $9")

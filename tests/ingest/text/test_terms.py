@@ -17,6 +17,12 @@ GERMAN = "Die Häuser der Stadt wurden nach dem Krieg wieder aufgebaut und sind 
         ("Les maisons de la ville ont été reconstruites après la guerre.", "french"),
         ("城市的房屋在战后重建。", "unspaced"),
         ("أعيد بناء منازل المدينة بعد الحرب", "arabic"),
+        ("MIT licence terms", "english"),
+        ("Des Moines office hours", "english"),
+        ("Los Angeles office address", "english"),
+        ("Kündigung mit Frist", "german"),
+        ("Umowa najmu zostaje zawarta na czas określony i może być wypowiedziana.", "other"),
+        ("Penyewa harus membayar sewa dan biaya listrik pada awal bulan.", "other"),
         ("Дома города были восстановлены.", "russian"),
     ],
 )
@@ -32,11 +38,24 @@ def test_languages_are_told_apart(text, language):
         ("the ﬁling", "Filings", "english"),
         ("Häusern", "Haus", "german"),
         ("المدينة", "مدينة", "arabic"),
+        ("الْمَدِينَةُ", "المدينة", "other"),
+        ("שָׁלוֹם", "שלום", "other"),
+        ("10⁶ cells", "10 6 cells", "english"),
+        ("H₂O", "H2O", "english"),
         ("cafe\u0301", "café", "french"),
     ],
 )
 def test_spellings_of_one_word_give_the_same_terms(one, other, language):
     assert terms(one, language) == terms(other, language) != []
+
+
+def test_a_few_bare_words_are_in_the_default_language():
+    assert language_of("Kündigungsfrist Mietvertrag", "german") == "german"
+    assert language_of("What is the Kündigungsfrist?", "german") == "english"
+
+
+def test_a_footnote_mark_is_no_part_of_a_figure():
+    assert (matches("450", "$450¹"), matches("4501", "$450¹")) == ([(1, 4)], [])
 
 
 def test_matching_words_are_marked_where_they_stand():
