@@ -5,12 +5,15 @@ import logging
 import re
 import shutil
 import sys
+from contextlib import nullcontext
 from pathlib import Path
+from threading import current_thread, main_thread
 from typing import Any
 
 import numpy as np
 from safetensors.numpy import load_file
 
+from ingest.encoders.model_names import ENTAILMENT_MODEL
 from ingest.encoders.onnx_graph import build_graph
 from ingest.errors import IbidError
 
@@ -26,11 +29,38 @@ _KNOWN_PREFIXES = {
 }
 
 
-def prepare(name: str, target: Path) -> None:
-    source = Path(name) if Path(name).is_absolute() else _download(name)
+def prepare(name: str, revision: str | None, target: Path) -> None:
+    source = Path(name) if Path(name).is_absolute() else _download(name, revision)
     if missing := [file for file in _REQUIRED if not (source / file).is_file()]:
         raise IbidError(f"The model {name} cannot be used: it has no {missing[0]}.")
     config = _read(source / "config.json")
+    if name != ENTAILMENT_MODEL:
+        _require_plain_encoder(name, source, config)
+    weights = {
+        re.sub(r"^(bert|roberta|deberta)\.", "", key): values.astype(np.float32, copy=False)
+        for key, values in load_file(source / "model.safetensors").items()
+    }
+    words = weights["embeddings.word_embeddings.weight"]
+    small = {key: values for key, values in weights.items() if key.startswith(("pooler", "classi"))}
+    small = small if "classifier.weight" in small else {}
+    if name == ENTAILMENT_MODEL:
+        facts, words, first_token = config, words.astype(np.float16), False
+    else:
+        first_token = bool(small) or _pools_first_token(source)
+        skipped = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
+        small["positions"] = weights["embeddings.position_embeddings.weight"][skipped:]
+        small["types"] = weights["embeddings.token_type_embeddings.weight"]
+        facts = _facts(name, source, config, len(small["positions"]))
+
+    target.mkdir(parents=True)
+    (target / "graph.onnx").write_bytes(build_graph(weights, config, first_token_only=first_token))
+    np.save(target / "words.npy", words)
+    np.savez(target / "small.npz", **small)  # type: ignore[arg-type]
+    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    (target / "facts.json").write_text(json.dumps(facts))
+
+
+def _require_plain_encoder(name: str, source: Path, config: dict[str, Any]) -> None:
     modules = [module["type"].rpartition(".")[2] for module in _read(source / "modules.json")]
     if (
         config.get("model_type") not in _ARCHITECTURES
@@ -42,43 +72,30 @@ def prepare(name: str, target: Path) -> None:
             f"The model {name} is not a plain BERT or RoBERTa encoder, which is what runs "
             "locally. Serve it, and use it as compatible/ID."
         )
-    weights = {
-        re.sub(r"^(bert|roberta)\.", "", key): values.astype(np.float32, copy=False)
-        for key, values in load_file(source / "model.safetensors").items()
-    }
-    positions = weights["embeddings.position_embeddings.weight"]
-    if config["model_type"] != "bert":
-        positions = positions[config["pad_token_id"] + 1 :]
-    head = {key: values for key, values in weights.items() if key.startswith(("pooler", "classi"))}
-    scores = "classifier.weight" in head
-    first_token = scores or _pools_first_token(source)
-    longest = _read(source / "sentence_bert_config.json").get("max_seq_length") or len(positions)
-    prefixes = _prefixes(name, source)
 
-    target.mkdir(parents=True)
-    (target / "graph.onnx").write_bytes(build_graph(weights, config, first_token_only=first_token))
-    np.save(target / "words.npy", weights["embeddings.word_embeddings.weight"])
-    types = weights["embeddings.token_type_embeddings.weight"]
-    np.savez(target / "small.npz", positions=positions, types=types, **(head if scores else {}))  # type: ignore[arg-type]
-    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
-    facts = {
-        "longest": min(longest, len(positions)),
+
+def _facts(name: str, source: Path, config: dict[str, Any], positions: int) -> dict[str, Any]:
+    longest = _read(source / "sentence_bert_config.json").get("max_seq_length") or positions
+    prefixes = _prefixes(name, source)
+    return {
+        "longest": min(longest, positions),
         "query_prefix": prefixes.get("query", ""),
         "passage_prefix": prefixes.get("passage") or prefixes.get("document", ""),
         "multilingual": config["vocab_size"] > _MULTILINGUAL_VOCABULARY,
     }
-    (target / "facts.json").write_text(json.dumps(facts))
 
 
-def _download(name: str) -> Path:
+def _download(name: str, revision: str | None) -> Path:
     from huggingface_hub import errors, snapshot_download
     from huggingface_hub.utils import disable_progress_bars  # type: ignore[attr-defined]
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    if not (sys.stderr and sys.stderr.isatty()):
-        disable_progress_bars()
+    # Bars belong on a terminal, and another thread's would draw over what the main one shows.
+    is_watched = sys.stderr and sys.stderr.isatty() and current_thread() is main_thread()
+    files = [*_REQUIRED, *_OPTIONAL, _PROMPTS]
     try:
-        return Path(snapshot_download(name, allow_patterns=[*_REQUIRED, *_OPTIONAL, _PROMPTS]))
+        with nullcontext() if is_watched else disable_progress_bars():
+            return Path(snapshot_download(name, revision=revision, allow_patterns=files))
     except (errors.RepositoryNotFoundError, errors.HFValidationError):
         raise IbidError(f"There is no model or folder named {name}. Check its spelling.") from None
     except Exception as error:

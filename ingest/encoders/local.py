@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import onnxruntime
@@ -14,17 +14,26 @@ from tokenizers import Tokenizer, Truncation
 from ingest.encoders.model_cache import prepared
 from ingest.options import DEFAULT_EMBEDDER
 from ingest.system.cores import usable_cores
+from ingest.system.portability import after_fork
 from ingest.text.language import ENGLISH_STOP_WORDS
 
 Vectors = NDArray[np.float32]
 
 REMEMBERED_SCORES = 64
 
-# Single-threaded calls side by side beat one call that uses every core.
-_threads = ThreadPoolExecutor(usable_cores(), thread_name_prefix="encoder")
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    """Single-threaded calls side by side beat one call that uses every core."""
+    return ThreadPoolExecutor(usable_cores(), thread_name_prefix="encoder")
 
 
-class _Encoder:
+after_fork(_threads.cache_clear)
+
+
+class Encoder:
+    """A prepared model, loaded."""
+
     def __init__(self, name: str) -> None:
         folder = prepared(name)
         self._facts = json.loads((folder / "facts.json").read_bytes())
@@ -52,8 +61,14 @@ class _Encoder:
         states: Vectors = self._session.run(None, inputs)[0][0]
         return states
 
+    def _dense(self, name: str, state: Vectors) -> Vectors:
+        # einsum, because a BLAS product this small only wakes threads that then spin.
+        product: Vectors = np.einsum("ij,j", self._weights[f"{name}.weight"], state)
+        product += self._weights[f"{name}.bias"]
+        return product
 
-class LocalEmbedder(_Encoder):
+
+class LocalEmbedder(Encoder):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.multilingual = bool(self._facts["multilingual"])
@@ -66,7 +81,7 @@ class LocalEmbedder(_Encoder):
     def embed(self, texts: Sequence[str], *, queries: bool = False) -> Vectors:
         prefix = self._facts["query_prefix" if queries else "passage_prefix"]
         merge = self._merges_repeats and not queries
-        return np.stack(list(_threads.map(lambda text: self._embed(prefix + text, merge), texts)))
+        return np.stack(list(_threads().map(lambda text: self._embed(prefix + text, merge), texts)))
 
     def _embed(self, text: str, merge: bool) -> Vectors:
         """A text too long for the model is read in equal windows, so no tail is cut off."""
@@ -97,14 +112,14 @@ class LocalEmbedder(_Encoder):
         return summed
 
 
-class Reranker(_Encoder):
+class Reranker(Encoder):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._remembered = lru_cache(REMEMBERED_SCORES)(self._score)
 
     def score(self, question: str, texts: Sequence[str]) -> list[float]:
         """Logits: above zero, the text more likely answers the question than not."""
-        return list(_threads.map(self._remembered, [(question, text) for text in texts]))
+        return list(_threads().map(self._remembered, [(question, text) for text in texts]))
 
     def _score(self, pair: tuple[str, str]) -> float:
         truncation = Truncation(self._facts["longest"])
@@ -114,10 +129,4 @@ class Reranker(_Encoder):
         is_kept = np.isin(tokens, tokens[: types.count(0)])
         is_kept[np.unique(tokens, return_index=True)[1]] = True
         state = self._states(tokens, np.flatnonzero(is_kept), types)[0]
-        weights = self._weights
-        # einsum, because a BLAS product this small only wakes threads that then spin.
-        dense = np.einsum("ij,j", weights["pooler.dense.weight"], state)
-        pooled = np.tanh(dense + weights["pooler.dense.bias"])
-        return float(
-            (weights["classifier.weight"][0] * pooled).sum() + weights["classifier.bias"][0]
-        )
+        return float(self._dense("classifier", np.tanh(self._dense("pooler.dense", state)))[0])

@@ -4,12 +4,15 @@ import hashlib
 import shutil
 from pathlib import Path
 
+from ingest.encoders.model_names import REVISIONS
 from ingest.errors import IbidError
 from ingest.system.locks import file_lock
 from ingest.system.paths import cache_folder
 
 SERVED_PREFIXES = ("openai/", "ollama/", "compatible/")
 _PREPARED_FORMAT = 3
+# Collections of catalog format 1 hold this revision's vectors under the model's name alone.
+_IMPLIED_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 
 def canonical(name: str) -> str:
@@ -28,6 +31,8 @@ def fingerprint(name: str) -> str:
     if weights.is_absolute() and weights.is_file():
         status = weights.stat()
         name = f"{name} {status.st_size} {status.st_mtime_ns}"
+    elif (revision := REVISIONS.get(name, _IMPLIED_REVISION)) != _IMPLIED_REVISION:
+        name = f"{name} {revision}"
     return hashlib.sha256(name.encode()).hexdigest()[:16]
 
 
@@ -51,6 +56,6 @@ def prepared(name: str) -> Path:
             if not folder.is_dir():
                 draft = folder.parent / "draft"
                 shutil.rmtree(draft, ignore_errors=True)
-                prepare(name, draft)
+                prepare(name, REVISIONS.get(name), draft)
                 draft.rename(folder)
     return folder

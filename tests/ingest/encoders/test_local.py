@@ -1,3 +1,4 @@
+import hashlib
 import json
 import math
 import os
@@ -12,7 +13,9 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from ingest.collection import Collection
-from ingest.encoders import load_embedder, load_reranker
+from ingest.encoders import load_embedder, load_entailment_model, load_reranker
+from ingest.encoders.model_cache import fingerprint
+from ingest.encoders.model_names import REVISIONS
 from ingest.errors import IbidError
 from ingest.options import DEFAULT_EMBEDDER, IndexOptions
 from tests.support.folders import names, search
@@ -131,3 +134,17 @@ def test_other_models_by_name(folder, model, question):
     with Collection(options=IndexOptions(embedder=model)) as collection:
         collection.ingest(folder)
         assert names(search(collection, question, keywords=False))[0] == "leave.md"
+
+
+def test_vectors_are_kept_until_the_pinned_revision_changes(monkeypatch):
+    stored = hashlib.sha256(DEFAULT_EMBEDDER.encode()).hexdigest()[:16]  # As format 1 wrote it.
+    assert fingerprint(DEFAULT_EMBEDDER) == stored
+    monkeypatch.setitem(REVISIONS, DEFAULT_EMBEDDER, "0" * 40)
+    assert fingerprint(DEFAULT_EMBEDDER) != stored
+
+
+@pytest.mark.parametrize("after", ["", " Rain fell on the harbour all week." * 30, " word" * 900])
+def test_the_entailment_model_reads_short_and_long_premises(after):
+    judge = load_entailment_model().judge
+    assert judge(TEXT + after, "The boiler gets a service each autumn.").contradiction < 0.5
+    assert judge(TEXT + after, "The boiler is never serviced.").contradiction > 0.5
