@@ -9,6 +9,7 @@ from pathlib import PurePath
 from assistant.analysis.statements import letters_of
 from assistant.evaluation.questions import Label
 from ingest import Passage
+from ingest.text.numbers import plain_forms
 
 DEPTH = 10
 READ_CHARACTERS = 8_000
@@ -84,7 +85,7 @@ def contains_answer(text: str, answers: Sequence[str]) -> bool:
 
 
 def _words(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).casefold()
+    text = plain_forms(text).casefold()
     text = re.sub(r"(?<=\d),(?=\d{3}\b)|(?<=\d)\.0+(?!\d)", "", text)
     words = re.findall(r"[\u3040-\u9fff]|\d+(?:\.\d+)?|[^\W\d_\u3040-\u9fff]+", text)
     return f" {' '.join([word for word in words if word not in ('a', 'an', 'the')] or words)} "
