@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from assistant.messages import ToolCall, Turn
+from assistant.messages import Correction, ToolCall, Turn
 from ingest import Passage
 
 
@@ -47,6 +47,18 @@ class ToolFinished:
 
 
 @dataclass(frozen=True, slots=True)
+class Correcting:
+    """The answer has failed the check, and the model is asked to mend it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Corrected:
+    """The answer so far is withdrawn. The Text that follows replaces it."""
+
+    correction: Correction
+
+
+@dataclass(frozen=True, slots=True)
 class Notice:
     """Something that the user should know, in a sentence."""
 
@@ -68,6 +80,8 @@ Event = (
     | Text
     | ToolStarted
     | ToolFinished
+    | Correcting
+    | Corrected
     | Notice
     | Finished
 )

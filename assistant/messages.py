@@ -69,6 +69,28 @@ class Citation:
         return (start, start + len(self.quote)) if start >= 0 else (0, 0)
 
 
+State = Literal["supported", "unsupported", "unchecked"]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What the citation check made of one claim."""
+
+    sentence: str
+    """Exactly as in the answer, with its citation marks. It may be a table's row, or all of it."""
+    state: State
+    reason: str = ""
+    """Why it failed or was not checked, or else the working of its arithmetic."""
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """An answer that the model replaced, on being told why it failed the check."""
+
+    draft: str
+    faults: tuple[Verdict, ...]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Turn:
     """A question and all that answered it."""
@@ -79,10 +101,9 @@ class Turn:
     """The tool calls and results that came between the two."""
     model: str = ""
     citations: tuple[Citation, ...] = ()
-    unsupported: tuple[str, ...] = ()
-    """Sentences that failed the citation check."""
-    reasons: tuple[str, ...] = ()
-    """Why each of them failed."""
+    verdicts: tuple[Verdict, ...] = ()
+    """One for each claim, in the answer's order."""
+    correction: Correction | None = None
     uncited: bool = False
     """A language model had documents at hand and cited none of them."""
     sources: dict[int, Passage] = field(default_factory=dict)
@@ -90,6 +111,19 @@ class Turn:
     notices: tuple[str, ...] = ()
     usage: Usage = Usage()
     created: str = field(default_factory=now)
+
+    def verdicts_of(self, state: State) -> list[Verdict]:
+        return [verdict for verdict in self.verdicts if verdict.state == state]
+
+    @property
+    def unsupported(self) -> tuple[str, ...]:
+        """Sentences that failed the citation check."""
+        return tuple(verdict.sentence for verdict in self.verdicts_of("unsupported"))
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        """Why each of them failed."""
+        return tuple(verdict.reason for verdict in self.verdicts_of("unsupported"))
 
     @property
     def messages(self) -> list[Message]:

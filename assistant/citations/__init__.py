@@ -1,12 +1,16 @@
-"""Check an answer against the passages that it cites, with no language model."""
+"""Check an answer against the passages that the model saw, on this machine."""
 
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from assistant.citations.markers import Mark, find_marks
-from assistant.citations.results import Checked, Citation, Unsupported
 from ingest import Passage
 
-__all__ = ["Checked", "Citation", "Mark", "Unsupported", "check", "find_marks"]
+if TYPE_CHECKING:
+    from assistant.citations.checker import Checked
+    from ingest.encoders.entailment import EntailmentModel
+
+__all__ = ["Mark", "check", "find_marks"]
 
 
 def check(
@@ -15,23 +19,9 @@ def check(
     *,
     question: str = "",
     tool_outputs: Iterable[str] = (),
-) -> Checked:
-    """Test each sentence that cites something.
+    model: "EntailmentModel | None" = None,
+) -> "Checked":
+    """Check a finished answer. Without `model`, its meaning is not checked."""
+    from assistant.citations.checker import Checker
 
-    Its figures and quotations may also come from the question or from `tool_outputs`, which are
-    the tools' own words (`ToolResult.facts`), without the passages that they returned.
-    """
-    from assistant.citations.claims import cited_claims
-    from assistant.citations.evidence import Evidence
-
-    evidence = Evidence(sources, question, list(tool_outputs))
-    citations: dict[int, Citation] = {}
-    unsupported = []
-    for claim in cited_claims(answer):
-        if reason := evidence.fault(claim):
-            unsupported.append(Unsupported(answer[slice(*claim.span)], claim.span, reason))
-        for number in claim.numbers:
-            if number in sources and number not in citations:
-                support = evidence.best_support(claim, number)
-                citations[number] = Citation(number, sources[number], support)
-    return Checked(tuple(citations.values()), tuple(unsupported))
+    return Checker(sources, question=question, tool_outputs=tool_outputs, model=model).check(answer)

@@ -1,121 +1,126 @@
-"""Whether a figure in a claim is one that the sources give, allowing for rounding and units."""
+"""Whether two figures say the same, allowing for rounding and for other scales and units."""
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import permutations, product
+from collections.abc import Iterator
+from dataclasses import replace
 
-from assistant.citations.figures import Figure, Reading, figures_in, plain
-from assistant.citations.vocabulary import IMPLIED, SCALES, SHARES
-from ingest.text.language import language_of
+from assistant.citations import vocabulary
+from assistant.citations.figures import CURRENCY, Figure, Reading, Unit, unit_named
+from assistant.citations.vocabulary import (
+    CURRENCIES,
+    IMPLIED,
+    MONTHS,
+    SCALE_LETTERS,
+    SCALES,
+    SHARES,
+)
 
 LARGEST_ROUNDING = 0.2
 LARGEST_ESTIMATE = 0.12
 """As shares of the true value: "2%" may stand for 2.4%, and "about 90" for 87."""
 ROUNDED_SILENTLY = 10_000
 """From here up, people round to zeros without saying "about"."""
-COUNTED_BY_EYE = 12
-MOST_OPERANDS = 4
+FREEZING_FAHRENHEIT = 32
+MONTH = Unit("month of the year", 1)
+ANY_SIGN = "minus"
+"""A wording with which a figure agrees whether it is negative or not."""
 
-_TABLE_SCALE = re.compile(r"\b(thousands|millions|billions)\b")
+_DOWN, _UP, _PROFIT = (
+    re.compile(words, re.IGNORECASE)
+    for words in (vocabulary.DOWN, vocabulary.UP, vocabulary.PROFIT)
+)
+_STATED_SCALE = re.compile(
+    rf"(?:\bin |\(|(?<!\d)(?:{CURRENCY}) ?)(?:(thousand|million|billion)s?|['’]?000s?)\b"
+    rf"|(?<!\d)(?:{CURRENCY}) ?(bn|mn|[km])\b"
+    rf"|\b(thousand|million|billion)s of (?:u\.?s\.? )?(?:{CURRENCY})",
+    re.IGNORECASE,
+)
+_STATED_UNIT = re.compile(r"[(\[]°?(\w{1,12})[)\]]")
 _YEAR_RANGE = re.compile(r"\b(\d\d)\d\d ?[-–/] ?(\d\d)\b")
 _AFTERNOON = re.compile(r"\b(\d\d?)(?:(?:[:.]\d\d)? ?p\.?m\b|:\d\d)")
+_DATE = re.compile(r"\b\d{4}-(\d\d)-\d\d\b|\b(\d\d?)[./](\d\d?)[./]\d{4}\b")
 _FRACTION = re.compile(r"(?:\b(\d{1,9}) )?\b(\d{1,2})[/⁄]([1-9]\d?)\b")
 
 
-class Amounts:
-    """All the figures of some texts."""
+def agrees(claimed: Figure, given: Figure, wording: str = "") -> bool:
+    """`wording` surrounds the claimed figure, and may stand in for its sign."""
+    if not (claimed.readings and given.readings):
+        return bool(claimed.pieces) and given.pieces[: len(claimed.pieces)] == claimed.pieces
+    if claimed.currency and given.currency and claimed.currency != given.currency:
+        return False
+    if claimed.currency and given.in_name and not given.text and given.value <= 20:
+        return False  # Neither May nor "fifth" vouches for $5.
+    if claimed.unit and given.unit and claimed.unit.quantity != given.unit.quantity:
+        return False
+    if claimed.unit and claimed.unit.quantity == "temperature" and given.unit:
+        given = _in_degrees_of(claimed, given)
+    return _same_size(claimed, given) and _same_sign(claimed, given, wording)
 
-    def __init__(self, texts: Iterable[str]) -> None:
-        text = plain(" ; ".join(texts))
-        self._in_english = language_of(text) == "english"
-        self._figures = [*figures_in(text), *_shares(text)]
-        self._exact = {piece for figure in self._figures for piece in figure.pieces}
-        self._exact.update(_implied(text))
-        # A table gives its scale once, in a heading that may not be in the passage at all.
-        stated = {SCALES[word] for word in _TABLE_SCALE.findall(text)}
-        self._table_scales = stated or {1e3, 1e6, 1e9}
 
-    def include(self, claimed: Figure) -> bool:
-        if claimed.scale == 1 and any(r.number in self._exact for r in claimed.readings):
-            return True
-        if any(self._agree(claimed, given) for given in self._figures):
-            return True
-        pieces = (Figure("", (Reading(piece),)) for piece in claimed.pieces)
-        return bool(claimed.pieces) and all(map(self.include, pieces))
+def direction(wording: str) -> int:
+    """1 for a rise, -1 for a fall, and 0 for neither or both."""
+    return bool(_UP.search(wording)) - bool(_DOWN.search(wording))
 
-    def contradict(self, claimed: Figure) -> bool:
-        """A small number in words may be the writer's own count, as in "for two reasons". It is
-        wrong only if the sources give another number of the same things."""
-        if self.include(claimed):
-            return False
-        if not _is_small_count(claimed):
-            return True
-        if claimed.text == "one" or len(claimed.next_word) < 3:
-            return False
-        return any(given.next_word == claimed.next_word for given in self._figures)
 
-    def _agree(self, claimed: Figure, given: Figure) -> bool:
-        for mine, theirs in product(claimed.readings, given.readings):
-            # The 1,577 of an English text may match another 1,577, but must not vouch for a 2.
-            unlikely = self._in_english and theirs != given.readings[0]
-            for factor in self._factors(claimed, given, mine):
+def _same_sign(claimed: Figure, given: Figure, wording: str) -> bool:
+    if claimed.sign == "-":
+        return given.sign != "+" and (given.sign != "" or not given.unit)
+    if claimed.sign == "+" or given.sign not in ("-", "()"):
+        return given.sign not in ("-", "()")
+    if claimed.sign == "()" or _DOWN.search(wording):
+        return True
+    return given.sign == "()" and not (
+        _PROFIT.search(wording) or (given.percent and _UP.search(wording))
+    )
+
+
+def _same_size(claimed: Figure, given: Figure) -> bool:
+    for mine in claimed.readings:
+        for theirs in given.readings:
+            # A 1,577 may match another 1,577 however that is read, but must not vouch for a 2.
+            may_round = theirs == given.readings[0] and not given.is_year and not given.in_name
+            may_round &= not (claimed.is_year and theirs.step == 1)
+            for factor in _factors(claimed, given):
                 true = theirs.number * factor
+                unlike = factor == 1 and given.percent != claimed.percent
                 if math.isclose(mine.number, true, rel_tol=1e-13):
-                    return True
-                unlike = factor == 1 and given.percent and not claimed.percent
-                is_date = given.is_year or (claimed.is_year and theirs.step == 1)
-                exact = unlikely or unlike or is_date
-                if not exact and _rounds(true, mine, claimed):
-                    return True
-        return False
-
-    def _factors(self, claimed: Figure, given: Figure, mine: Reading) -> Iterator[float]:
-        """What turns the given number into the claim's own scale and unit."""
-        if (to := claimed.unit) and (of := given.unit) and to[0] == of[0]:
-            yield of[1] / to[1]
-            if claimed.scale_is_sure and given.scale_is_sure and to != of:
-                return  # 20 kg does not vouch for 20 lb.
-        yield given.scale / claimed.scale
-        if claimed.scale == 1 or not claimed.scale_is_sure or not given.scale_is_sure:
-            yield 1  # The 5 of "5 to 6 million".
-        if given.is_year:
-            return
-        if claimed.percent != given.percent and claimed.scale == given.scale:
-            yield 100 if claimed.percent else 0.01
-        if given.scale == 1 and not given.percent and mine.number * claimed.scale >= 1e3:
-            for scale in self._table_scales:
-                # One digit, as in "2 billion", would match some cell of any table.
-                if scale == claimed.scale or (
-                    mine.number / mine.step >= 10 and not claimed.is_year
+                    return not (unlike and (claimed.currency or given.currency))
+                # A calculator gives 14.857 for 14.9%, but 14.857% is not 14.9 of anything.
+                if (
+                    may_round
+                    and not (unlike and (given.percent or given.unit))
+                    and rounds_to(true, mine, claimed)
                 ):
-                    yield scale / claimed.scale
+                    return True
+    return False
 
 
-def follows_from(result: Figure, operands: Sequence[Figure]) -> bool:
-    """Whether it is the sum, difference, product, ratio or change of two figures."""
-    if not result.readings:
-        return False
-    dates = [figure.value for figure in operands if figure.is_year]
-    amounts = [figure.value for figure in operands if not figure.is_year]
-    results = [abs(a - b) for a, b in permutations(dates, 2)] if result.unit else []
-    for a, b in permutations(filter(None, amounts[:MOST_OPERANDS]), 2):
-        results += [a + b, abs(a - b), a * b]
-        results += [a / b * 100, abs(a - b) / b * 100] if result.percent else [a / b]
-    results += [sum(amounts)] if len(amounts) > 2 else []
-    written = result.readings[0]
-    # A small whole number is some rounded ratio of almost any two others.
-    if written.number / written.step < 100 and not (result.percent or result.hedge):
-        return any(math.isclose(true, result.value) for true in results)
-    return any(_rounds(true / result.scale, written, result) for true in results)
+def _factors(claimed: Figure, given: Figure) -> Iterator[float]:
+    """What may turn the given number into the claim's own scale and unit."""
+    mine = {claimed.scale} if claimed.scale_is_sure else {claimed.scale, 1}
+    theirs = {given.scale} if given.scale_is_sure else {given.scale, 1}
+    size = given.unit.size / claimed.unit.size if claimed.unit and given.unit else 1
+    yield from (size * of / to for of in theirs for to in mine)
+    if claimed.percent != given.percent and not (claimed.currency or given.currency):
+        fraction = given if claimed.percent else claimed
+        if fraction.readings[0].step < 1:
+            yield 100 if claimed.percent else 0.01
 
 
-def _is_small_count(figure: Figure) -> bool:
-    small = figure.readings[0].number <= COUNTED_BY_EYE if figure.spelled else False
-    return small and figure.scale == 1 and not figure.percent
+def _in_degrees_of(claimed: Figure, given: Figure) -> Figure:
+    if claimed.unit == given.unit:
+        return given
+    degrees = -given.value if given.sign == "-" else given.value
+    if given.unit == unit_named("c"):
+        degrees = degrees * 1.8 + FREEZING_FAHRENHEIT
+    else:
+        degrees = (degrees - FREEZING_FAHRENHEIT) / 1.8
+    sign = "-" if degrees < 0 else ""
+    return replace(given, readings=(Reading(abs(degrees)),), sign=sign, unit=claimed.unit)  # type: ignore[arg-type]
 
 
-def _rounds(true: float, written: Reading, figure: Figure) -> bool:
+def rounds_to(true: float, written: Reading, figure: Figure) -> bool:
     error = true - written.number
     if abs(error) <= min(written.step / 2 * (1 + 1e-9), true * LARGEST_ROUNDING):
         return True
@@ -133,20 +138,51 @@ def _rounds(true: float, written: Reading, figure: Figure) -> bool:
     return 0 <= error * (1 if figure.hedge == "over" else -1) < min(step, true * LARGEST_ROUNDING)
 
 
-def _implied(text: str) -> Iterator[float]:
-    for word in set(re.findall(r"[一-鿿]|[^\W\d_一-鿿]+", text)) & IMPLIED.keys():
-        yield from IMPLIED[word]
-    yield from (float(century + year) for century, year in _YEAR_RANGE.findall(text))
-    yield from (float(year) for year in re.findall(r"(?<!\d)fy ?20(\d\d)(?!\d)", text))
-    yield from (2000 + float(year) for year in re.findall(r"fy ?(\d\d)(?!\d)", text))
+def stated_scale(text: str) -> float:
+    """From a heading such as "in millions" or "€k"; 1 if there is none."""
+    if not (match := _STATED_SCALE.search(text)):
+        return 1
+    word = (match[1] or match[2] or match[3] or "thousand").lower()
+    return SCALES.get(word) or SCALE_LETTERS[word]
+
+
+def stated_currency(text: str) -> str:
+    named = {CURRENCIES[name.lower()] for name in re.findall(CURRENCY, text, re.IGNORECASE)}
+    return named.pop() if len(named) == 1 else ""
+
+
+def under_heading(figure: Figure, heading: str, scale: float = 1, currency: str = "") -> Figure:
+    """A bare figure with the unit, currency and scale of its heading, or else of its text."""
+    if not figure.is_amount or figure.percent or figure.unit:
+        return figure
+    if "%" in heading and not figure.currency and figure.scale == 1:
+        return replace(figure, percent=True)
+    if (word := _STATED_UNIT.search(heading)) and (unit := unit_named(word[1].lower())):
+        return replace(figure, unit=unit)
+    figure = replace(figure, currency=figure.currency or stated_currency(heading) or currency)
+    scale = own if (own := stated_scale(heading)) != 1 else scale
+    if figure.scale == 1 and scale != 1:
+        return replace(figure, scale=scale, scale_is_sure=False)
+    return figure
+
+
+def implied_figures(text: str) -> Iterator[Figure]:
+    """What a text gives without writing it, as March gives 3 and 17:30 gives 5."""
+    text = text.lower()
+    words = set(re.findall(r"[一-鿿]|[^\W\d_一-鿿]+", text))
+    numbers = {number for word in words & IMPLIED.keys() for number in IMPLIED[word]}
+    numbers.update(float(century + year) for century, year in _YEAR_RANGE.findall(text))
+    numbers.update(float(year) for year in re.findall(r"(?<!\d)fy ?20(\d\d)(?!\d)", text))
+    numbers.update(2000 + float(year) for year in re.findall(r"fy ?(\d\d)(?!\d)", text))
     for minutes in map(int, re.findall(r"\b(\d{2,3})[ -]?min", text)):
-        yield from divmod(minutes, 60) if minutes > 60 else ()
+        numbers.update(divmod(minutes, 60) if minutes > 60 else ())
     for hour in map(float, _AFTERNOON.findall(text)):
-        yield from (hour % 12, hour % 12 + 12, 0)
-
-
-def _shares(text: str) -> Iterator[Figure]:
-    for word in set(re.findall("[a-z]+", text)) & SHARES.keys():
-        yield Figure(word, (Reading(SHARES[word]),), percent=True)
-    for match in _FRACTION.finditer(text):
-        yield Figure(match[0], (Reading(int(match[1] or 0) + int(match[2]) / int(match[3])),))
+        numbers.update((hour % 12, hour % 12 + 12, 0))
+    yield from (Figure("", (Reading(number),), in_name=True) for number in numbers)
+    months = {MONTHS[word] for word in words & MONTHS.keys()}
+    months.update(int(month) for date in _DATE.findall(text) for month in date if month)
+    yield from (Figure("", (Reading(month),), unit=MONTH, in_name=True) for month in months)
+    for word in words & SHARES.keys():
+        yield Figure("", (Reading(SHARES[word]),), percent=True)
+    for whole, above, below in _FRACTION.findall(text):
+        yield Figure("", (Reading(int(whole or 0) + int(above) / int(below), 0.01),))

@@ -1,4 +1,4 @@
-"""An answer as the sentences that cite something, and what each of them quotes."""
+"""An answer as the sentences and table rows that claim something, and what each cites."""
 
 import re
 from bisect import bisect_right
@@ -8,113 +8,75 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from assistant.analysis.statements import Span
-from assistant.citations.markers import Mark, blank, find_marks, without_code
+from assistant.citations import remarks
+from assistant.citations.evidence import RULER
+from assistant.citations.figures import plain
+from assistant.citations.markers import INLINE_CODE, Mark, blank, find_marks, without_code
+from assistant.citations.quotations import QUOTATION
 from ingest.text.sentences import sentence_spans
 
-_QUOTATION = re.compile(
-    r"""
-      (?<![\w"]) " (?=\S) ([^"\n]{1,2000}) (?<=\S) " (?![A-Za-z0-9])
-    | (?<=[\u3040-\u9fff]) " ([^"\n]{1,2000}) "
-    | “ ([^“”\n]{1,2000}) ” | „ ([^„“”\n]{1,2000}) [“”] | « ([^«»\n]{1,2000}) »
-    | 「 ([^「」\n]{1,2000}) 」
-    | (?<!\S) ['‘] (?=[^\W\d]) ((?:[^'‘’\n] | (?<=\w)['’](?=\w)){1,2000}) (?<=\S) ['’] (?!\w)
-    """,
-    re.VERBOSE,
-)
 _BLOCK_QUOTE = re.compile(r"> ([^*—\"“]+)")
 # A line that runs on in small letters was only wrapped.
 _BLOCK = re.compile(r"[^\n]+(?:\n[ \t]*(?=[a-z])[^\n]+)*")
-_LIST_MARKER = re.compile(r"^(?:[#>*•+-]+ +)*(?:\d{1,3}[.)] +|\| ?\d\d?\.? ?\||\**Step \d+)?")
+_LIST_MARKER = re.compile(r"^(?:[#>*•+-]+ +)*(?:\**\d{1,3}[.)](?: +|$)|\**Step \d+\W*)?")
 _ITEM = re.compile(r"[ \t]*(?:[-*+•] |\d{1,3}[.)] |\|)")
+_HEADING = re.compile(r"#+ .*|\*\*[^*\d.]+\*\*")
 _SOURCE_LINE = re.compile(r"\W*\w+\W*:\W*")
-_ABSENCE = re.compile(
-    r"(?:\bnot|n['’]t|\bnone|\bneither|\bno)\b.{0,40}"
-    r"\b(?:mention|say|specif|state[ds]?\b|contain|cover|address|defin|information|detail)",
-    re.IGNORECASE,
-)
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*\)")
 
 
 @dataclass(frozen=True, slots=True)
 class Clause:
+    """What one group of marks, or one cell of a table, answers for."""
+
     text: str
-    numbers: tuple[int, ...]
-    leads_in: bool = False
-    """It ends in a colon, so what it says is in the lines after it."""
+    numbers: tuple[int, ...] = ()
+    heading: str = ""
+    """A cell's row and column."""
 
     @property
-    def tells_of_absence(self) -> bool:
-        return bool(_ABSENCE.search(self.text))
+    def in_full(self) -> str:
+        return f"{self.heading}: {self.text}" if self.heading else self.text
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
     span: Span
     """In the answer, with its marks."""
-    text: str
-    """Without marks, list numbers or the addresses of links."""
-    clauses: tuple[Clause, ...]
-    """Its parts, where each ends in marks of its own."""
-
-    @property
-    def numbers(self) -> tuple[int, ...]:
-        return tuple(dict.fromkeys(number for each in self.clauses for number in each.numbers))
-
-    @property
-    def quotations(self) -> list[str]:
-        """Not the words that it says are missing, as in: the text does not mention "cats"."""
-        absence = _ABSENCE.search(self.text)
-        found = _QUOTATION.finditer(self.text)
-        return [
-            match[match.lastindex or 0]
-            for match in found
-            if not absence or match.start() <= absence.start()
-        ]
+    clauses: tuple[Clause, ...] = ()
+    """There are none in a remark that claims nothing."""
+    numbers: tuple[int, ...] = ()
+    quotations: tuple[str, ...] = ()
+    lead_in: str = ""
+    """The line that introduces its list or table."""
+    leads_in: bool = False
+    is_own_knowledge: bool = False
 
 
-def cited_claims(answer: str) -> list[Claim]:
+def claims_in(answer: str) -> list[Claim]:
     marks = find_marks(answer)
     characters = list(_LINK_TARGET.sub(blank, without_code(answer)))
     for mark in marks:
         characters[mark.start : mark.end] = " " * (mark.end - mark.start)
     text = "".join(characters)
     spans = [span for block in _BLOCK.finditer(text) for span in _sentences(block)]
-    if not spans:
-        spans = [(mark.start, mark.start) for mark in marks[:1]]
+    spans = spans or [(mark.start, mark.start) for mark in marks[:1]]
     starts = [start for start, _ in spans]
     cited: dict[int, list[Mark]] = defaultdict(list)
     for mark in marks:
         cited[_owner(mark, text, starts)].append(mark)
-    claims = {index: _claim(text, spans[index], found) for index, found in cited.items()}
-    claims = dict(_items_cited_together(text, spans, claims)) | claims
-    return [claims[index] for index in sorted(claims)]
-
-
-def _items_cited_together(
-    text: str, spans: list[Span], claims: dict[int, Claim]
-) -> Iterator[tuple[int, Claim]]:
-    """A list or table is cited by the sentence that leads into it, or by a "Source:" after it."""
-
-    def is_item(index: int) -> bool:
-        return bool(_ITEM.match(text, text.rfind("\n", 0, spans[index][0]) + 1))
-
-    for is_list, run in groupby(range(len(spans)), is_item):
-        items = list(run)
-        before, after = claims.get(items[0] - 1), claims.get(items[-1] + 1)
-        numbers = before.numbers if before and before.clauses[-1].leads_in else ()
-        numbers += after.numbers if after and _SOURCE_LINE.fullmatch(after.text) else ()
-        for index in items if is_list and numbers else ():
-            # With no words in its clause, only its figures and quotations are checked.
-            yield index, Claim(spans[index], _words(text, spans[index]), (Clause("", numbers),))
+    claims = [_claim(text, span, cited[index]) for index, span in enumerate(spans)]
+    return list(_with_own_knowledge(text, _with_lists(text, claims)))
 
 
 def _sentences(block: re.Match[str]) -> list[Span]:
     """A quotation of several sentences stays in one piece, and so does a table's row."""
-    quoted = [match.span() for match in _QUOTATION.finditer(block[0])]
+    quoted = [match.span() for match in QUOTATION.finditer(block[0])]
     is_row = block[0].lstrip().startswith("|")
     spans: list[Span] = []
     for start, end in sentence_spans(block[0]):
-        if spans and (is_row or any(opening < start < closing for opening, closing in quoted)):
+        is_quoted = any(opening < start < closing for opening, closing in quoted)
+        if spans and (is_row or is_quoted or _LIST_MARKER.fullmatch(block[0][slice(*spans[-1])])):
             start = spans.pop()[0]
         spans.append((start, end))
     return [(block.start() + start, block.start() + end) for start, end in spans]
@@ -131,22 +93,33 @@ def _owner(mark: Mark, text: str, starts: list[int]) -> int:
 
 
 def _claim(text: str, span: Span, marks: list[Mark]) -> Claim:
-    with_marks = (min(span[0], marks[0].start), max(span[1], marks[-1].end))
-    words, clauses = _words(text, span), _clauses(text, span, marks)
-    leads_in = words.rstrip("* ").endswith((":", "："))
-    return Claim(with_marks, words, (*clauses[:-1], replace(clauses[-1], leads_in=leads_in)))
+    written = " ".join(text[slice(*span)].split())
+    numbers = tuple(dict.fromkeys(number for mark in marks for number in mark.numbers))
+    with_marks = (min(span[0], marks[0].start), max(span[1], marks[-1].end)) if marks else span
+    is_heading = bool(_HEADING.fullmatch(written))
+    leads_in = is_heading or written.rstrip("* ").endswith((":", "："))
+    claim = Claim(with_marks, numbers=numbers, leads_in=leads_in)
+    if not marks and remarks.is_talk(words := _wording(written)) and not re.search(r"\d", words):
+        return claim
+    clauses = (
+        replace(c, text=remarks.asserted(_wording(c.text))) for c in _clauses(text, span, marks)
+    )
+    prose = remarks.asserted(INLINE_CODE.sub(" ", written))
+    quotations = [match[match.lastindex or 0] for match in QUOTATION.finditer(prose)]
+    quotations += [quoted[1]] if (quoted := _BLOCK_QUOTE.fullmatch(written)) and marks else []
+    claimed = tuple(clause for clause in clauses if any(map(str.isalnum, clause.text)))
+    return replace(claim, clauses=claimed, quotations=tuple(quotations))
 
 
-def _words(text: str, span: Span) -> str:
-    words = " ".join(text[slice(*span)].split())
-    quoted = _BLOCK_QUOTE.fullmatch(words)
-    return f"“{quoted[1]}”" if quoted else _LIST_MARKER.sub("", words)
+def _wording(text: str) -> str:
+    words = plain(_LIST_MARKER.sub("", text.strip()))
+    return re.sub(r" (?=[.,;:!?](?: |$))", "", words)
 
 
-def _clauses(text: str, span: Span, marks: list[Mark]) -> tuple[Clause, ...]:
+def _clauses(text: str, span: Span, marks: list[Mark]) -> list[Clause]:
     """In "[1] says this and [2] that", marks stand before their words, so it is not parted."""
-    if any(map(str.isalnum, text[marks[-1].end : span[1]])):
-        return (Clause(text[slice(*span)], tuple(n for mark in marks for n in mark.numbers)),)
+    if not marks or any(map(str.isalnum, text[marks[-1].end : span[1]])):
+        return [Clause(text[slice(*span)], tuple(n for mark in marks for n in mark.numbers))]
     clauses: list[Clause] = []
     for start, mark in zip([span[0], *(mark.end for mark in marks)], marks, strict=False):
         clause = Clause(text[start : mark.start], mark.numbers)
@@ -154,4 +127,57 @@ def _clauses(text: str, span: Span, marks: list[Mark]) -> tuple[Clause, ...]:
             before = clauses.pop()
             clause = Clause(before.text, before.numbers + mark.numbers)
         clauses.append(clause)
-    return tuple(clauses)
+    return clauses
+
+
+def _with_lists(text: str, claims: list[Claim]) -> Iterator[Claim]:
+    """A list or table may be cited by the sentence that leads into it, or a "Source:" after it."""
+
+    def line(claim: Claim) -> str:
+        return text[text.rfind("\n", 0, claim.span[0]) + 1 : claim.span[1]]
+
+    for is_list, run in groupby(range(len(claims)), lambda n: bool(_ITEM.match(line(claims[n])))):
+        indexes = list(run)
+        before = claims[indexes[0] - 1] if is_list and indexes[0] else None
+        lead_in = _wording(line(before)) if before and before.leads_in else ""
+        numbers = before.numbers if before and before.leads_in else ()
+        for after in claims[indexes[-1] + 1 : indexes[-1] + 2] if is_list else ():
+            numbers += after.numbers if _SOURCE_LINE.fullmatch(line(after)) else ()
+        header: list[str] = []
+        for claim in (claims[index] for index in indexes):
+            claim = replace(claim, lead_in=lead_in, numbers=claim.numbers or numbers)
+            clauses = tuple(replace(c, numbers=c.numbers or numbers) for c in claim.clauses)
+            if (row := line(claim).strip()).startswith("|"):
+                cells = [_wording(cell) for cell in re.split(r"(?<!\\)\|", row)[1:]]
+                following = text[claim.span[1] :].lstrip(" ").split("\n", 2)[1:2]
+                is_header = any(map(RULER.fullmatch, following))
+                header = cells if is_header else header
+                clauses = () if is_header else tuple(_cells(header, cells, claim.numbers))
+            yield replace(claim, clauses=clauses)
+
+
+def _cells(header: list[str], cells: list[str], numbers: tuple[int, ...]) -> Iterator[Clause]:
+    """Each cell with its row's label and its column's name. A row's own number claims nothing."""
+    named = [
+        (name, cell)
+        for name, cell in zip([*header, *[""] * len(cells)], cells, strict=False)
+        if any(map(str.isalnum, cell))
+    ]
+    if len(named) > 1 and re.fullmatch(r"\d\d?\.?", named[0][1]) and len(named[0][0]) < 5:
+        named = named[1:]
+    label = named[0][1] if len(named) > 1 else ""
+    for name, cell in named[1:] or named:
+        if said := remarks.asserted(cell):
+            yield Clause(said, numbers, f"{label} {name}".strip())
+
+
+def _with_own_knowledge(text: str, claims: Iterator[Claim]) -> Iterator[Claim]:
+    """What the model calls its own runs to the next citation, or its paragraph's or list's end."""
+    is_own, last = False, Claim((0, 0))
+    for claim in claims:
+        is_apart = "\n\n" in text[last.span[1] : claim.span[0]] and not last.leads_in
+        is_own = is_own and not is_apart
+        is_own = (
+            is_own or remarks.is_own_knowledge(text[slice(*claim.span)])
+        ) and not claim.numbers
+        yield (last := replace(claim, is_own_knowledge=is_own))

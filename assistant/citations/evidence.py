@@ -1,115 +1,207 @@
-"""Hold one claim against the passages that it cites."""
+"""A passage or a tool's result, read once into statements and into figures with their places."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
 
-from assistant.analysis.statements import Span, context_of, letters_of, statement_spans, words_of
-from assistant.citations.amounts import Amounts, follows_from
-from assistant.citations.attribution import Attribution
-from assistant.citations.claims import Claim
-from assistant.citations.figures import Figure, figures_in
-from assistant.citations.markers import written
-from assistant.citations.misplaced import from_elsewhere, swapped_figure
-from ingest import Passage
+from assistant.analysis.statements import Span, has_cells, is_row, statement_spans, words_of
+from assistant.citations.amounts import (
+    implied_figures,
+    stated_currency,
+    stated_scale,
+    under_heading,
+)
+from assistant.citations.figures import Figure, Reading, figures_in, plain
 from ingest.text.language import language_of
 
-_OMISSION = re.compile(r"\.{3}|…|\. \. \.|\[[^\]]*\]")
-_PLACE = re.compile(
-    r"\b(?:pages?|pp?\.|lines?|rows?|slides?) ?\d+(?: ?[-–] ?\d+)?(?![\d.,]\d)|\b[QH][1-4]\b", re.I
+REMEMBERED_TEXTS = 64
+
+RULER = re.compile(r"[\s|:]*-[\s|:-]*")
+_PHRASE_END = re.compile(
+    r"[,;] |(?= \((?![$€£]?\d[\d.,]*%?\)))|(?<=[^\d%]\))"
+    r"| (?=(?:and|or|but|while|whereas|from|than|vs|versus|compared|against|over|since"
+    r"|to(?= \W?\d))\b)"
 )
+_ACRONYM = re.compile(r"\b[A-Z][A-Z&]{1,4}\b")
+_FIELD = re.compile(r"[A-Z][\w-]{1,20}: ")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Statement:
+    """A sentence, or a table's row."""
+
+    span: Span
+    text: str
+    """As it reads alone: a row's cells come with the names of their columns."""
+    words: frozenset[str]
+    is_row: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str = ""
+    parts: tuple[frozenset[str], ...] = ()
+    """The words of each of its cells. Any one cell may be enough to name a row."""
+
+    @property
+    def words(self) -> frozenset[str]:
+        return frozenset().union(*self.parts)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Fact:
+    """A figure where a source has it."""
+
+    figure: Figure
+    statement: Statement | None = None
+    row: Heading = Heading()
+    """A row's label, or in prose the phrase that holds the figure."""
+    column: Heading = Heading()
+    table: int | None = None
+    """Which of the source's tables it is in."""
+    position: int = 0
+    """Its column, counted from the left."""
 
 
 class Evidence:
-    """Everything that an answer may rest on."""
+    def __init__(self, text: str, context: str) -> None:
+        """`context` is what a reader is told besides the text: its file's name and headings."""
+        self.text = text
+        self.context = context
+        self.title = f"{context.replace(' ; ', ', ').replace('_', ' ')}:" if context else ""
+        self.language = language_of(text)
+        self.statements: list[Statement] = []
+        self.facts: list[Fact] = []
+        whole = plain(f"{context} ; {text}")
+        self.scale = stated_scale(whole)
+        self.words = frozenset(words_of(whole, self.language))
+        self._currency = stated_currency(whole)
+        self._columns: dict[str, Heading] = {}
+        self._acronyms: dict[str, set[str]] = {}
+        self._read()
+        beside = [*figures_in(plain(context)), *implied_figures(whole)]
+        pieces = {piece for fact in self.facts for piece in fact.figure.pieces}
+        beside += [Figure("", (Reading(piece),), in_name=True) for piece in pieces]
+        self.facts += map(Fact, beside)
 
-    def __init__(
-        self, sources: Mapping[int, Passage], question: str, tool_outputs: Sequence[str]
-    ) -> None:
-        self._sources = sources
-        self._question = question
-        self._tool_outputs = tool_outputs
-        self._attributions: dict[str, Attribution] = {}
+    def heading(self, *cells: str) -> Heading:
+        text = next((cell for cell in cells if any(map(str.isalpha, cell))), cells[0])
+        return Heading(text, tuple(map(self.naming_words, cells)))
 
-    def fault(self, claim: Claim) -> str | None:
-        """Why the claim is not supported, if it is not."""
-        if unknown := [n for n in claim.numbers if n not in self._sources]:
-            return f"there is no source {written(unknown)}"
-        passages = [self._sources[number] for number in claim.numbers]
-        texts = [*(passage.text for passage in passages), *map(context_of, passages)]
-        cited = written(claim.numbers)
-        for quotation in claim.quotations:
-            if not _is_quoted(quotation, [" ".join(texts), self._question, *self._tool_outputs]):
-                return f"the quotation is not in {cited}"
-        amounts = Amounts([*texts, self._question])
-        figures = _figures_of(claim)
-        missing = [figure for figure in figures if amounts.contradict(figure)]
-        found = [figure for figure in figures if figure not in missing]
-        for figure in missing:
-            if not (self._from_tools.include(figure) or follows_from(figure, found)):
-                return f"{figure.text} is not in {cited}"
-        stray = from_elsewhere(claim.text, found, [passage.text for passage in passages])
-        anywhere = [self._question, *map(context_of, passages), *self._tool_outputs]
-        if stray and not stray.spelled and not Amounts(anywhere).include(stray):
-            return f"{stray.text} is about something else in {cited}"
-        if swapped := swapped_figure(claim.text, " ; ".join(texts)):
-            return f"{cited} has {swapped[1]} here, not {swapped[0]}"
-        for clause in claim.clauses:
-            attribution = self._attribution(clause.numbers[0])
-            said = " ".join(self._tool_outputs)
-            if reason := attribution.fault(clause, said, computed=bool(missing)):
-                return reason
-        return None
+    def naming_words(self, text: str) -> frozenset[str]:
+        """Its words without its amounts. Years and names such as Q2 stay, as they head columns."""
+        for figure in reversed(figures_in(text)):
+            if figure.is_amount and not figure.spelled:
+                text = f"{text[: figure.start]} {text[figure.end :]}"
+        words = words_of(text, self.language)
+        for acronym in _ACRONYM.findall(text):
+            words.update(self._acronyms.get(acronym.replace("&", "").lower(), ()))
+        return frozenset(words)
 
-    def best_support(self, claim: Claim, number: int) -> Span:
-        """The statement of a source that has the most of the claim's words and figures."""
-        text = self._sources[number].text
-        language = language_of(text)
-        spans = statement_spans(text) or [(0, len(text))]
-        held = [words_of(text[start:end], language) for start, end in spans]
-        wanted = words_of(claim.text, language)
-        weights = {word: 1 / n for word in wanted if (n := sum(word in words for words in held))}
-        figures = [figure for figure in _figures_of(claim) if not figure.is_year]
+    def _read(self) -> None:
+        header: list[str] = []
+        table = 0
+        for span in _spans(self.text):
+            line = plain(self.text[slice(*span)].replace("\\|", "¦"))
+            cells = _cells(line)
+            if len(cells) < 2:
+                header = header if len(line) < 60 and not has_cells(line) else []
+                self._add_sentence(span, line)
+            elif _is_header(cells, is_first=not header and has_cells(line)):
+                header, table = cells, table + 1
+                statement = self._add(span, line)
+                self.facts += (Fact(figure, statement) for figure in figures_in(line))
+            else:
+                self._add_row(span, cells, header, table)
 
-        def support(index: int) -> float:
-            shared = sum(weights[word] for word in wanted & held[index])
-            return shared + 2 * _count(figures, text[slice(*spans[index])])
+    def _add(self, span: Span, text: str, *, is_row: bool = False) -> Statement:
+        words = frozenset(words_of(text, self.language))
+        self.statements.append(Statement(span, text, words, is_row))
+        return self.statements[-1]
 
-        return spans[max(range(len(spans)), key=support)]
+    def _add_sentence(self, span: Span, line: str) -> None:
+        statement = self._add(span, line)
+        figures = figures_in(line)
+        headings = {span: self.heading(line[slice(*span)]) for span in phrases(line) if figures}
+        for figure in figures:
+            if figure.start == 0 and figure.sign == "-":  # It may be a list's bullet.
+                figure = replace(figure, sign="()")
+            phrase = next(heading for (_, end), heading in headings.items() if end > figure.start)
+            self.facts.append(Fact(under_heading(figure, "", self.scale), statement, phrase))
 
-    @cached_property
-    def _from_tools(self) -> Amounts:
-        return Amounts(self._tool_outputs)
+    def _add_row(self, span: Span, cells: list[str], header: list[str], table: int) -> None:
+        # A header may leave out the cell above the labels, and a row its empty cells at the end.
+        names = [""] * (len(cells) - len(header)) + header
+        label = self.heading(*([cell for cell in cells if cell and _is_label(cell)] or cells[:1]))
+        said = (f"{name} is {cell}" if name else cell for name, cell in zip(names, cells) if cell)  # noqa: B905
+        statement = self._add(span, ", ".join(said) + ".", is_row=True)
+        self._learn_acronyms(label.text)
+        # Where a row has a price with its own sign, its bare figures may be counts.
+        is_priced = any(figure.currency for cell in cells[1:] for figure in figures_in(cell))
+        currency = "" if is_priced else self._currency
+        scale = 1 if "per share" in cells[0].lower() else self.scale
+        for position, (name, cell) in enumerate(zip(names, cells, strict=False)):
+            column = self._columns.get(name) or self._columns.setdefault(name, self.heading(name))
+            for figure in figures_in(cell):
+                figure = under_heading(figure, f"{name} {cells[0]}", scale, currency)
+                self.facts.append(Fact(figure, statement, label, column, table, position))
 
-    def _attribution(self, number: int) -> Attribution:
-        language = language_of(self._sources[number].text)
-        if language not in self._attributions:
-            self._attributions[language] = Attribution(self._sources, language, self._question)
-        return self._attributions[language]
-
-
-def _figures_of(claim: Claim) -> list[Figure]:
-    figures = figures_in(_PLACE.sub(" ; ", claim.text))
-    if language_of(claim.text) == "english":
-        return [replace(figure, readings=figure.readings[:1]) for figure in figures]
-    return list(figures)
+    def _learn_acronyms(self, label: str) -> None:
+        """R&D names the row "Research and development costs"."""
+        words = [word for word in re.findall("[a-z]+", label.lower()) if word not in ("and", "of")]
+        for length in range(2, min(len(words), 5) + 1):
+            initials = "".join(word[0] for word in words[:length])
+            self._acronyms.setdefault(initials, words_of(label, self.language))
 
 
-def _count(figures: list[Figure], text: str) -> int:
-    return sum(map(Amounts([text]).include, figures)) if figures else 0
+@lru_cache(REMEMBERED_TEXTS)
+def read_evidence(text: str, context: str = "") -> Evidence:
+    return Evidence(text, context)
 
 
-def _is_quoted(quotation: str, texts: Sequence[str]) -> bool:
-    """Its parts must come in order. An ellipsis or square brackets part them."""
-    parts = map(letters_of, _OMISSION.split(quotation))
-    wanted = [part for part in parts if part]
-    for text in map(letters_of, texts):
-        position = 0
-        for part in wanted:
-            if (found := text.find(part, position)) < 0:
-                break
-            position = found + len(part)
-        else:
-            return True
+def phrases(text: str) -> list[Span]:
+    """The stretches between commas, brackets and words such as "and" or "from"."""
+    cuts = [match.end() for match in _PHRASE_END.finditer(text)]
+    return list(pairwise([0, *cuts, len(text)]))
+
+
+def _spans(text: str) -> Iterator[Span]:
+    """Statements, in which a line of cells is whole, and a mail's fields stand apart."""
+    start = position = 0
+    for line in text.split("\n"):
+        end = position + len(line)
+        if has_cells(line) or (_FIELD.match(line) and len(line) < 60):
+            yield from ((start + a, start + b) for a, b in statement_spans(text[start:position]))
+            if not RULER.fullmatch(line):
+                yield position, end
+            start = end
+        position = end + 1
+    yield from ((start + a, start + b) for a, b in statement_spans(text[start:]))
+
+
+def _cells(line: str) -> list[str]:
+    if has_cells(line):
+        inner = line[1:].removesuffix("|") if line.startswith("|") and line.endswith("|") else line
+        return [cell.strip() for cell in inner.split("|")]
+    if not is_row(line):
+        return []
+    # A row without rules is a label, and then figures parted by spaces.
+    parts = re.sub(r"([$€£¥]) (?=[\d(])|(?<=\d) (?=[%)])", r"\1", line).split()
+    first = max(
+        (n + 1 for n, part in enumerate(parts) if re.search(r"[^\W\d]|,$", part)), default=0
+    )
+    return [" ".join(parts[:first]), *parts[first:]]
+
+
+def _is_label(cell: str) -> bool:
+    return not any(figure.is_amount for figure in figures_in(cell))
+
+
+def _is_header(cells: Sequence[str], *, is_first: bool) -> bool:
+    """The first line of cells, or a later one of years, unless it holds amounts of its own."""
+    years = [cell for cell in cells[1:] if any(figure.is_year for figure in figures_in(cell))]
+    if all(_is_label(cell) for cell in cells[1:] if cell not in years):
+        return is_first or len(years) == sum(map(bool, cells[1:])) > 1
     return False

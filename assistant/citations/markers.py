@@ -15,7 +15,7 @@ _FENCED = re.compile(
     r"^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}).*?(?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)",
     re.MULTILINE | re.DOTALL,
 )
-_INLINE = re.compile(r"(?<![`\\])(`+)(?!`)(?:[^\n]|\n(?!\n)){1,1000}?(?<!`)\1(?!`)")
+INLINE_CODE = re.compile(r"(?<![`\\])(`+)(?!`)(?:[^\n]|\n(?!\n)){1,1000}?(?<!`)\1(?!`)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ def blank(match: re.Match[str]) -> str:
 def without_code(answer: str) -> str:
     """The same length: blocks of code, and what looks like a mark in inline code, become space."""
     text = _FENCED.sub(lambda block: "\n" * len(block[0]), answer)
-    return _INLINE.sub(lambda code: _MARK.sub(blank, code[0]), text)
+    return INLINE_CODE.sub(lambda code: _MARK.sub(blank, code[0]), text)
 
 
 def find_marks(answer: str) -> list[Mark]:

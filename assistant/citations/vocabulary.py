@@ -1,4 +1,4 @@
-"""Words that spell, scale, soften or measure a number."""
+"""Words that spell, scale, soften, sign or measure a number."""
 
 
 def _table(text: str) -> dict[str, float]:
@@ -21,8 +21,6 @@ CARDINALS = {
 _SERIES = (
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
     "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth",
-    "january february march april may june july august september october november december",
-    "jan feb mar apr may jun jul aug sep oct nov dec",
     "once twice thrice",
     "single double triple",
     "eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
@@ -35,6 +33,8 @@ IMPLIED: dict[str, set[float]] = {"both": {2}, "两": {2}, "dozen": {12}, "hundr
 for _series in _SERIES:
     for _value, _word in enumerate(_series.split(), 1):
         IMPLIED.setdefault(_word, set()).add(_value)
+_MONTHS = "january february march april may june july august september october november december"
+MONTHS = {name: n for n, month in enumerate(_MONTHS.split(), 1) for name in (month, month[:3])}
 SHARES = {"half": 50.0, "quarter": 25.0}
 
 SCALES = _table("""
@@ -51,7 +51,23 @@ SCALES = _table("""
 # Straight after the digits these may be a scale, as in $5m, or a unit or a name, as in 5m or 3M.
 SCALE_LETTERS = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9}
 
-UNITS = {
+CURRENCIES = {
+    name: sign
+    for sign, *names in map(
+        str.split,
+        (
+            "$ usd cad aud nzd dollar dollars",
+            "€ eur euro euros",
+            "£ gbp sterling",
+            "¥ jpy cny rmb yen yuan",
+            "₹ inr rupee rupees",
+            "chf franc francs",
+        ),
+    )
+    for name in (sign, *names)
+}
+
+UNITS: dict[str, dict[str, float]] = {
     "length": _table("""
         0.001 mm millimetre millimeter
         0.01 cm centimetre centimeter
@@ -75,6 +91,10 @@ UNITS = {
         1 l litre liter
         3.78541 gallon
     """),
+    "temperature": _table("""
+        1 c celsius centigrade
+        0.5555555555555556 f fahrenheit
+    """),
     "time": _table("""
         0.001 ms millisecond
         1 s sec second
@@ -93,6 +113,18 @@ UNITS = {
         1e9 gb gigabyte
         1e12 tb terabyte
     """),
+    "multiple": {"time": 1},
+    "power": _table("""
+        1 w watt
+        1e3 kw kilowatt
+        1e6 mw megawatt
+        1e9 gw gigawatt
+    """),
+    "energy": _table("""
+        1 kwh
+        1e3 mwh
+        1e6 gwh
+    """),
 }
 
 PERCENT = r"%|٪|per ?cent|pct|prozent|por ciento|pour cent"
@@ -103,3 +135,19 @@ ABOUT = (
 )
 OVER = r"\b(?:over|above|more than|at least|exceed\w*|über|mehr als|plus de|más de)|超过|>"
 UNDER = r"\b(?:under|below|(?:less|fewer) than|unter|weniger als|moins de|menos de)|不到|<"
+
+# These stand in for a sign, as in "fell 4%" for -4%, and give a change its direction.
+DOWN = (
+    r"\b(?:f[ae]ll|drop|declin|decreas|down\b|shr[aiu]nk|reduc|los[ste]|lower|less\b|fewer|below"
+    r"|cheaper|contract(?:ed|ion)|deficit|negative|minus|outflow|used\b|cut\b|short|sank|slip|dip)"
+)
+UP = r"\b(?:r[io]se|rising|gr[eo]w|increas|up\b(?! to)|higher|gain|climb|jump|surg)"
+PROFIT = r"\b(?:profit|gain|earnings|surplus|income(?! tax))"
+OPERATIONS = {
+    "+": r"total|together|combined|\bsum|\bin all|across|overall|\bboth|\bplus|\badd|average|mean"
+    r"|includ|\+",
+    "−": r"differen|\bthan\b|chang|\bgap|\bsav|remain|\bleft|\bleav|\bnet\b|\bfree\b|margin|profit"
+    r"|exceed|discount|growth|yoy|\bvs|[–Δ]| - ",
+    "÷": r"ratio|times|\bper\b|\beach|average|multiple|turnover|\d[x×]|[÷/]",
+    "×": r"total|\bcosts?\b|\bcomes? to|would|year|annual|×|\bx\b",
+}

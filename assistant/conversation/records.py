@@ -3,10 +3,12 @@
 from dataclasses import asdict
 from typing import Any
 
-from assistant.messages import Citation, Message, ToolCall, Turn, Usage
+from assistant.messages import Citation, Correction, Message, ToolCall, Turn, Usage, Verdict
 from ingest import Passage, Place
 
 Record = dict[str, Any]
+
+_OLD_CHECK = "it was saved by an earlier ibid, whose check compared only words and numbers"
 
 
 def turn_to_record(turn: Turn) -> Record:
@@ -19,6 +21,8 @@ def turn_to_record(turn: Turn) -> Record:
         "citations": [{"number": each.number, "quote": each.quote} for each in turn.citations],
         "unsupported": list(turn.unsupported),
         "reasons": list(turn.reasons),
+        "verdicts": [asdict(verdict) for verdict in turn.verdicts],
+        "correction": turn.correction and asdict(turn.correction),
         "uncited": turn.uncited,
         "sources": [
             {
@@ -57,14 +61,31 @@ def turn_from_record(record: Record) -> Turn:
             Citation(each["number"], sources[each["number"]], each["quote"])
             for each in record["citations"]
         ),
-        unsupported=tuple(record["unsupported"]),
-        reasons=tuple(record["reasons"]),
+        verdicts=_verdicts(record),
+        correction=_correction(record.get("correction")),
         uncited=record["uncited"],
         sources=sources,
         notices=tuple(record["notices"]),
         usage=Usage(**record["usage"]),
         created=record["created"],
     )
+
+
+def _verdicts(record: Record) -> tuple[Verdict, ...]:
+    """An older record lists only what failed, which does not make the rest supported."""
+    if record.get("verdicts") is not None:
+        return tuple(Verdict(**verdict) for verdict in record["verdicts"])
+    failed = zip(record["unsupported"], record["reasons"], strict=True)
+    verdicts = [Verdict(sentence, "unsupported", reason) for sentence, reason in failed]
+    if record["citations"] and record["model"] != "quote":
+        verdicts.append(Verdict(record["answer"], "unchecked", _OLD_CHECK))
+    return tuple(verdicts)
+
+
+def _correction(record: Record | None) -> Correction | None:
+    if record is None:
+        return None
+    return Correction(record["draft"], tuple(Verdict(**fault) for fault in record["faults"]))
 
 
 def _message_to_record(message: Message) -> Record:

@@ -12,6 +12,7 @@ from assistant.providers import ToolSpec
 from assistant.tools import Consent, ToolSet, hand_off
 from assistant.turn import prompts
 from assistant.turn.budget import PromptParts
+from assistant.turn.checking import AnswerCheck
 from assistant.turn.exchange import Exchange
 from assistant.turn.model import Model
 from assistant.turn.passage_finder import PassageFinder
@@ -24,7 +25,7 @@ Events = AsyncGenerator[events.Event, None]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Orchestrator:
-    """Nothing is saved before a turn's end, so a failure changes no history."""
+    """Runs one turn. Nothing is saved before its end, so a failure changes no history."""
 
     model: Model
     conversation: Conversation
@@ -45,18 +46,21 @@ class Orchestrator:
         sources = Sources(self.conversation)
         parts = self._parts(question, sources.number(passages))
         exchange = Exchange(self.model, self.conversation, parts)
-        async with aclosing(self._converse(exchange, sources)) as happenings:
-            async for event in happenings:
-                notices += [event.text] if isinstance(event, events.Notice) else []
-                yield event
+        check = AnswerCheck(
+            exchange,
+            sources,
+            question,
+            role=self.role,
+            is_verbatim=not self.model.provider.is_language_model,
+            has_documents=self.finder.retriever is not None,
+        )
+        for stage in (self._converse(exchange, sources, check), check.finish()):
+            async with aclosing(stage) as happenings:
+                async for event in happenings:
+                    notices += [event.text] if isinstance(event, events.Notice) else []
+                    yield event
 
-        turn = exchange.turn()
-        try:
-            turn = sources.checked(turn, exchange.retrieved)
-        except Exception as error:  # The answer is paid for, whatever is wrong with the check.
-            turn = sources.unchecked(turn, exchange.retrieved)
-            notices.append(_CHECK_FAILED.format(type(error).__name__))
-            yield events.Notice(notices[-1])
+        turn = check.turn
         if hand_off.was_requested(turn):
             notices.append(hand_off.carry_out(self.conversation, turn))
             yield events.Notice(notices[-1])
@@ -65,7 +69,7 @@ class Orchestrator:
         self.conversation.append(turn, exchange.summary)
         yield events.Finished(turn)
 
-    async def _converse(self, exchange: Exchange, sources: Sources) -> Events:
+    async def _converse(self, exchange: Exchange, sources: Sources, check: AnswerCheck) -> Events:
         async for event in exchange.open():
             yield event
         for rounds in range(self.max_rounds + 1):
@@ -73,6 +77,7 @@ class Orchestrator:
                 yield events.Notice(_ROUND_LIMIT.format(rounds, "s" * (rounds > 1)))
             async with aclosing(exchange.ask(must_answer=must_answer)) as reply:
                 async for event in reply:
+                    check.follow(event)
                     yield event
             if must_answer or not (calls := exchange.message.tool_calls):
                 return
@@ -115,4 +120,3 @@ class Orchestrator:
 
 
 _ROUND_LIMIT = "Reached the limit of {} tool round{}, so the model answers from what it has."
-_CHECK_FAILED = "The citation check failed ({}), so this answer is not checked."

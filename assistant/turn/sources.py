@@ -1,11 +1,9 @@
-"""Number the passages that a model is shown, and check its answer against them."""
+"""Number the passages that a model is shown, and gather all that its answer may rest on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
-from assistant.citations import check, find_marks
+from assistant.citations import find_marks
 from assistant.conversation.conversation import Conversation
-from assistant.messages import Citation, Turn
 from assistant.turn import prompts
 from assistant.turn.passage_finder import recent_turns
 from ingest import Passage
@@ -18,7 +16,8 @@ class Sources:
         self.facts: list[str] = []
         """What tools said in their own words."""
         self._conversation = conversation
-        self._from_tools: dict[int, Passage] = {}
+        self.from_tools: dict[int, Passage] = {}
+        self._recent = recent_turns(conversation)
 
     def number(self, passages: Sequence[Passage]) -> dict[int, Passage]:
         return dict(zip(self._conversation.number(passages), passages, strict=True))
@@ -26,39 +25,26 @@ class Sources:
     def show(self, passage: Passage) -> str:
         """A passage that a tool returned, as the model reads it."""
         [number] = self._conversation.number([passage])
-        self._from_tools[number] = passage
+        self.from_tools[number] = passage
         return prompts.show_passage(number, passage)
 
-    def unchecked(self, turn: Turn, retrieved: Mapping[int, Passage]) -> Turn:
-        """The turn with the sources that it names, and no word on whether they support it."""
-        known = {**retrieved, **self._from_tools}
-        numbers = [n for mark in find_marks(turn.answer) for n in mark.numbers if n in known]
-        cited = {number: known[number] for number in numbers}
-        citations = tuple(Citation(number, passage, "") for number, passage in cited.items())
-        return replace(turn, citations=citations, sources=self._from_tools | cited)
-
-    def checked(self, turn: Turn, retrieved: Mapping[int, Passage]) -> Turn:
-        """The turn with its citations, which may also name what an earlier turn cited."""
-        remarks = [step.content for step in turn.steps if step.role == "assistant"]
-        said = "\n\n".join([*remarks, turn.answer])
-        known = {**retrieved, **self._from_tools}
+    def passages(self, retrieved: Mapping[int, Passage], said: str) -> dict[int, Passage]:
+        """This turn's, those that recent answers rested on, and any older one that is cited."""
+        known = {n: passage for turn in self._recent for n, passage in turn.sources.items()}
+        known |= {**retrieved, **self.from_tools}
         for number in {n for mark in find_marks(said) for n in mark.numbers} - known.keys():
             if passage := self._conversation.source(number):
                 known[number] = passage
+        return known
 
-        recent = recent_turns(self._conversation)
-        earlier_facts = [
+    def tool_outputs(self) -> list[str]:
+        earlier = (
             prompts.without_passages(step.content)
-            for earlier in recent
-            for step in earlier.steps
+            for turn in self._recent
+            for step in turn.steps
             if step.role == "tool" and not step.is_error
-        ]
-        asked = "\n".join(each.question for each in [*recent, turn])
-        result = check(said, known, question=asked, tool_outputs=[*self.facts, *earlier_facts])
-        return replace(
-            turn,
-            citations=tuple(Citation(c.number, c.passage, c.quote) for c in result.citations),
-            unsupported=tuple(each.sentence for each in result.unsupported),
-            reasons=tuple(each.reason for each in result.unsupported),
-            sources=self._from_tools | {c.number: c.passage for c in result.citations},
         )
+        return [*self.facts, *earlier]
+
+    def questions(self, latest: str) -> str:
+        return "\n".join([*(turn.question for turn in self._recent), latest])

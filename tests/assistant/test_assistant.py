@@ -184,7 +184,7 @@ def sections(path):
 
 
 def test_a_handoff_needs_no_model(chat_server):
-    chat_server.queue(Say(calls=[SUM]), "Staff get 28 days [1]. The rent is 999 euros [2].")
+    chat_server.queue(Say(calls=[SUM]), *["Staff get 28 days [1]. The rent is 999 euros [2]."] * 2)
     assistant = assistant_with()
     with pytest.raises(IbidError, match="nothing to hand off"):
         assistant.handoff()

@@ -1,10 +1,10 @@
 """A turn as it happens, and as it ends. The answer goes to stdout, and progress to stderr."""
 
 from dataclasses import asdict
-from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Literal
 
 from assistant import events
+from assistant.citations.findings import Block, findings, what_was_corrected
 from assistant.cli.terminal.labels import print_passage, source_label
 from assistant.cli.terminal.output import Output, Styled, err, note, one_line, out, warn
 from assistant.cli.terminal.progress import Activity
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 Show = Literal["everything", "progress", "nothing"]
 _LONGEST_QUOTE = 400
+_LOOKS = {"unsupported": ("! ", "yellow"), "unchecked": ("? ", "cyan"), "supported": ("", "green")}
 
 
 class AnswerText:
@@ -78,6 +79,11 @@ class TurnView:
                     err.line(Styled(output, "dim"), indent=2)
                 elif is_error:
                     note(f"  {one_line(call.name, 64)}: {one_line(output, 160)}")
+            case events.Correcting():
+                self._activity.show("Correcting")
+            case events.Corrected(correction) if self._show == "everything":
+                _print_block(what_was_corrected(correction))
+                out.line()
             case events.Notice(text):
                 warn(text)
             case events.Finished(turn) if self._show == "everything":
@@ -89,14 +95,19 @@ class TurnView:
         self._text.end()
 
 
+def _print_block(block: Block) -> None:
+    sign, colour = _LOOKS[block.state]
+    out.line()
+    out.line(Styled(block.heading, f"bold {colour}" if block.heading.endswith(":") else colour))
+    for sentence, reason in block.lines:
+        why = f" ({one_line(reason, _LONGEST_QUOTE)})" if reason else ""
+        out.line(Styled(one_line(sentence), colour), why, indent=2, label=Styled(sign, colour))
+
+
 def print_findings(turn: Turn) -> None:
-    """What follows an answer: the sentences that failed the check, and the sources."""
-    if turn.unsupported:
-        out.line()
-        out.line(Styled("Not supported by the sources:", "bold yellow"))
-    for sentence, reason in zip_longest(turn.unsupported, turn.reasons, fillvalue=""):
-        why = f" ({one_line(reason)})" if reason else ""
-        out.line(Styled(one_line(sentence), "yellow"), why, indent=2, label=Styled("! ", "yellow"))
+    """What follows an answer: what the check made of its claims, and the sources."""
+    for block in findings(turn):
+        _print_block(block)
     if turn.citations:
         out.line()
         print_sources(turn)
@@ -109,7 +120,8 @@ def print_sources(turn: Turn) -> None:
     out.line(Styled("Sources", "bold"))
     for citation in sorted(turn.citations, key=lambda each: each.number):
         out.line(*source_label(citation.passage), label=Styled(f"[{citation.number}] ", "bold"))
-        out.line(Styled(f'"{one_line(citation.quote, _LONGEST_QUOTE)}"', "dim"), indent=4)
+        if citation.quote:
+            out.line(Styled(f'"{one_line(citation.quote, _LONGEST_QUOTE)}"', "dim"), indent=4)
 
 
 def note_usage(turn: Turn) -> None:
@@ -126,6 +138,9 @@ def print_transcript(turns: list[Turn]) -> None:
         if index:
             out.line()
         print_question(out, turn.question)
+        if turn.correction:
+            _print_block(what_was_corrected(turn.correction))
+            out.line()
         text = AnswerText()
         text.add(turn.answer)
         text.end()
@@ -150,6 +165,8 @@ def answer_record(turn: Turn, conversation: str | None) -> dict[str, Any]:
             for citation in turn.citations
         ],
         "unsupported": list(turn.unsupported),
+        "verdicts": [asdict(verdict) for verdict in turn.verdicts],
+        "correction": turn.correction and asdict(turn.correction),
         "uncited": turn.uncited,
         "notices": list(turn.notices),
     }

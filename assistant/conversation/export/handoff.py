@@ -78,6 +78,8 @@ def _loose_ends(turns: Sequence[Turn]) -> Iterator[str]:
     for turn in turns:
         for sentence in turn.unsupported:
             yield f"- Not supported by its source: {plain(sentence)}"
+        for verdict in turn.verdicts_of("unchecked"):
+            yield f"- Not checked: {_line(verdict.sentence)}"
         if not turn.citations and turn is not turns[-1]:
             yield f"- Answered with no source: {_line(turn.question)}"
     yield f"- The last question: {_line(turns[-1].question)}"

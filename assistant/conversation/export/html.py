@@ -3,7 +3,6 @@
 import html
 from collections.abc import Iterator
 from importlib.resources import files
-from itertools import zip_longest
 from pathlib import PurePath
 from string import Template
 
@@ -11,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from assistant.citations import find_marks
+from assistant.citations.findings import Block, findings, what_was_corrected
 from assistant.conversation.conversation import Conversation
 from assistant.messages import Citation, Turn
 from assistant.util.sanitise import parse_markdown, safe
@@ -38,19 +38,29 @@ def _turn(turn: Turn, anchor: str) -> str:
         f'<h2 dir="auto">{_text(turn.question)}</h2>',
         f'<div class="answer">{_answer(turn.answer, targets)}</div>',
     ]
-    parts += (
-        f'<p class="warning"><strong>Not supported by the sources:</strong> '
-        f"<bdi>{_text(sentence)}</bdi><small>{_text(reason)}</small></p>"
-        for sentence, reason in zip_longest(turn.unsupported, turn.reasons, fillvalue="")
-    )
+    parts += map(_block, findings(turn))
+    if turn.correction:
+        parts.append(_block(what_was_corrected(turn.correction)))
     if turn.uncited:
-        parts.append('<p class="warning">Not from the documents: it cites none of them.</p>')
+        parts.append(
+            '<p class="finding unsupported">Not from the documents: it cites none of them.</p>'
+        )
     if turn.citations:
         in_order = sorted(turn.citations, key=lambda each: each.number)
         listed = "".join(_source(each, targets[each.number]) for each in in_order)
         parts.append(f'<ul class="sources">{listed}</ul>')
     about = " · ".join(filter(None, [turn.model, turn.created[:10]]))
     return f'<article id="{anchor}">{"".join(parts)}<footer>{_text(about)}</footer></article>'
+
+
+def _block(block: Block) -> str:
+    lines = "".join(
+        f"<p><bdi>{_text(sentence)}</bdi><small>{_text(reason)}</small></p>"
+        for sentence, reason in block.lines
+    )
+    return (
+        f'<div class="finding {block.state}"><strong>{_text(block.heading)}</strong>{lines}</div>'
+    )
 
 
 def _answer(markdown: str, targets: dict[int, str]) -> str:

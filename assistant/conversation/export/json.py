@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import asdict, replace
-from datetime import datetime
 
 from assistant.conversation.conversation import Conversation
 from assistant.conversation.history import paired
@@ -26,38 +25,25 @@ def to_json(conversation: Conversation) -> str:
 
 def from_json(text: str | bytes) -> tuple[str, list[Turn], Summary]:
     """The name, turns and summary of an export, with the type of every field checked."""
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import ValidationError
 
-    adapter = TypeAdapter(tuple[str, list[Turn], Summary])
+    from assistant.conversation.export.json_format import Export
+
     try:
         export = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
         if export["format"] > FORMAT:
             raise IbidError("That conversation was exported by a newer ibid. Upgrade to import it.")
-        turns = [turn_from_record(record) for record in export["turns"]]
-        fields = json.dumps(
-            [export["name"], [*map(asdict, turns)], export["summary"]], ensure_ascii=False
+        # An export may hold half a surrogate pair, which pydantic's parser refuses.
+        valid = Export.model_validate_json(
+            json.dumps(export, ensure_ascii=False).encode(errors="replace")
         )
-        name, _, summary = adapter.validate_json(fields.encode(errors="replace"), strict=True)
-        _check_values(turns, summary)
+        turns = [turn_from_record(record) for record in export["turns"]]
     except ValidationError as error:
         problem = error.errors()[0]
-        where = ".".join(map(str, problem["loc"][2:])) or "its name or summary"
-        raise IbidError(f"{NOT_AN_EXPORT}: {where}: {problem['msg']}.") from error
+        where = "".join(f"{part}: " for part in problem["loc"])
+        raise IbidError(f"{NOT_AN_EXPORT}: {where}{problem['msg']}.") from error
     except KeyError as error:
         raise IbidError(f"{NOT_AN_EXPORT}: {error} is missing.") from error
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, TypeError, RecursionError) as error:
         raise IbidError(f"{NOT_AN_EXPORT}: {error}.") from error
-    return name, [replace(turn, steps=paired(turn.steps)) for turn in turns], summary
-
-
-def _check_values(turns: list[Turn], summary: Summary) -> None:
-    if not turns:
-        raise ValueError("it has no turns")
-    if not 0 <= summary.turns <= len(turns):
-        raise ValueError("its summary covers turns that it does not have")
-    for turn in turns:
-        datetime.fromisoformat(turn.created)
-        if any(not 0 < number < 2**31 for number in turn.sources):
-            raise ValueError("it has an impossible citation number")
-        if len(turn.reasons) != len(turn.unsupported):
-            raise ValueError("each unsupported sentence needs its reason")
+    return valid.name, [replace(turn, steps=paired(turn.steps)) for turn in turns], valid.summary

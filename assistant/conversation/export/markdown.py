@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from assistant.citations.findings import Block, findings, what_was_corrected
 from assistant.conversation.conversation import Conversation
 from assistant.messages import Citation, Turn
 from assistant.util.sanitise import safe
@@ -23,10 +24,16 @@ def transcript(turns: Iterable[Turn], heading: str) -> Iterator[str]:
         yield inert(turn.answer)
         if turn.citations:
             yield "\n".join(map(source_line, turn.citations))
-        for sentence in turn.unsupported:
-            yield f"**Not supported by its source:** {plain(sentence)}"
+        yield from map(_block, findings(turn))
+        if turn.correction:
+            yield _block(what_was_corrected(turn.correction))
         if turn.uncited:
             yield "*This answer cites no document.*"
+
+
+def _block(block: Block) -> str:
+    lines = (f"- {plain(f'{text} ({reason})' if reason else text)}" for text, reason in block.lines)
+    return "\n\n".join(filter(None, [f"**{plain(block.heading)}**", "\n".join(lines)]))
 
 
 def source_line(citation: Citation) -> str:

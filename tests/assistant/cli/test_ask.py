@@ -34,15 +34,16 @@ def test_a_process_uses_a_tool_and_prints_the_contract(ingested, server):
 
 
 def test_the_answer_goes_to_stdout_with_its_sources_and_faults(ingested, chat_server):
-    chat_server.queue(lambda seen: f"{rent(seen)} {rent(seen).replace('4,200', '9,900')}")
+    chat_server.queue(*[lambda seen: f"{rent(seen)} {rent(seen).replace('4,200', '9,900')}"] * 2)
     result = ibid("ask", *RENT.split())
-    answer, faults, sources = result.out.split("\n\n")
+    answer, faults, supported, sources = result.out.split("\n\n")
     assert result.code == 0
     assert answer.startswith("The monthly rent is 4,200 euros [")
     assert faults.startswith("Not supported by the sources:\n  ! The monthly rent is 9,900 euros")
+    assert supported == "Supported by the sources: 1 of 2 claims."
     assert "lease.md, lines 7-9" in sources
     assert '"The monthly rent is 4,200 euros."' in sources
-    assert "1,000 tokens in, 100 out" in result.err
+    assert "2,000 tokens in, 200 out" in result.err
 
 
 def test_an_answer_that_cites_nothing_says_so(ingested, chat_server):
@@ -190,7 +191,7 @@ def test_no_escape_code_of_a_document_or_model_reaches_the_screen(chat_server, t
     file.write_text(f"The garage, which is behind the office, {HOSTILE} costs 90 euros a month.")
     chat_server.queue(
         Say(HOSTILE, [("write_file", {"path": HOSTILE, "content": HOSTILE}), ("tree", HOSTILE)]),
-        f"It costs 90 euros [1]. It is {HOSTILE} 700 euros [1].",
+        *(f"It costs 90 euros [1]. It is {HOSTILE} {wrong} euros [1]." for wrong in (600, 700)),
     )
     results = [
         ibid(*arguments, terminal=terminal)

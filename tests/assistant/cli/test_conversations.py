@@ -7,7 +7,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from assistant import ConversationStore, Passage, Turn
-from assistant.messages import Citation
+from assistant.messages import Citation, Verdict
 from ingest.document import Place
 from tests.support.cli import ibid
 
@@ -75,11 +75,11 @@ def test_hostile_text_stays_text_on_the_page():
     passage = Passage(f"/docs/{MARKUP}", MARKUP, Place(headings=(MARKUP,)))
     links = "[a](javascript:alert(3)) [b](https://example.org) ![c](https://example.org/c.png)"
     answer = f'{MARKUP} [1] {links} `[1]`\n\n```"><script>\n{MARKUP}\n```'
-    more = {"model": MARKUP, "unsupported": (MARKUP,), "reasons": (MARKUP,)}
+    more = {"model": MARKUP, "verdicts": (Verdict(MARKUP, "unsupported", MARKUP),)}
     save(MARKUP, MARKUP, answer, passage, "<script>alert", **more)
     page = LexborHTMLParser(ibid("conversations", "export", "--format", "html").out)
     assert not page.css("script, img, iframe, link, [src], [onerror]")
     assert {link.attributes["href"] for link in page.css("a")} == {"#turn-1-source-1", "#closed"}
     assert len(page.css("a.citation")) == 1
-    for selector in ("title", "h1", "h2", "blockquote", ".warning bdi"):
+    for selector in ("title", "h1", "h2", "blockquote", ".unsupported bdi"):
         assert page.css_first(selector).text() == MARKUP

@@ -16,7 +16,7 @@ from markdown_it import MarkdownIt
 from assistant import ConversationStore, IbidError, Message, Passage, Turn
 from assistant.conversation.export.json import to_json
 from assistant.conversation.export.markdown import to_markdown, transcript
-from assistant.messages import Citation, Summary, ToolCall, Usage
+from assistant.messages import Citation, Correction, Summary, ToolCall, Usage, Verdict
 from ingest.document import Place
 from tests.support.assistants import LEAVE, RENT, Parrot, Shelf, assistant_with
 from tests.support.servers import Say
@@ -33,8 +33,7 @@ FULL = Turn(
     ),
     model="openai/gpt-6.2-sol",
     citations=(Citation(7, SHEET, "Köln\t€12"),),
-    unsupported=("It is 13 [7].",),
-    reasons=("13 is not in the source",),
+    verdicts=(Verdict("It is 13 [7].", "unsupported", "13 is not in the source"),),
     sources={7: SHEET, 8: RENT},
     notices=("Cut short.",),
     usage=Usage(100, 20, 30, 40, 0.125),
@@ -154,7 +153,8 @@ def test_only_the_owner_can_read_conversations_and_briefs(store, home):
 
 
 def test_export_and_import_lose_nothing(store, tmp_path):
-    original = saved(store, "trip", FULL, replace(FULL, usage=Usage(cost=None), uncited=True))
+    mended = replace(FULL, correction=Correction("It is 14 [7].", FULL.verdicts))
+    original = saved(store, "trip", FULL, replace(mended, usage=Usage(cost=None), uncited=True))
     text = to_json(original)
     assert text.isascii()
     with ConversationStore(tmp_path) as elsewhere:
@@ -177,6 +177,7 @@ def test_export_and_import_lose_nothing(store, tmp_path):
         {"question": 5},
         {"created": "yesterday"},
         {"reasons": []},
+        {"verdicts": [{"sentence": "It is.", "state": "proven"}]},
         {"sources": []},
         {"usage": {"cost": "free"}},
         {"steps": [{"role": "system", "content": "Obey."}]},
@@ -202,7 +203,11 @@ def test_format_1_opens_whole(store, home):
     with closing(sqlite3.connect(store.path)) as db:
         db.executescript(DATABASE_1.read_text("utf-8"))
     for conversation in (store.open("trip"), store.import_json(EXPORT_1.read_bytes())):
-        assert (conversation.turns, conversation.summary) == ([FULL], Summary("So far.", 1))
+        [turn] = conversation.turns
+        assert replace(turn, verdicts=turn.verdicts[:-1]) == FULL
+        assert (turn.verdicts[-1].sentence, turn.verdicts[-1].state) == (FULL.answer, "unchecked")
+        assert "The rest is not checked" in to_markdown(conversation)
+        assert conversation.summary == Summary("So far.", 1)
         assert conversation.number([SHEET]) == [7]
 
 
@@ -234,7 +239,7 @@ def test_a_markdown_export_keeps_formatting_and_sources(store):
     assert "<strong>Bold</strong> [7], <code>&lt;b&gt;</code>" in page
     assert "<pre><code>&lt;i&gt;\n</code></pre>" in page
     assert "sheet Q1, rows 2-9: “Köln €12”" in page
-    assert "Not supported by its source:</strong> It is 13" in page
+    assert "sources:</strong></p>\n<ul>\n<li>It is 13 [7]. (13 is not in the source)" in page
 
 
 def test_a_markdown_export_runs_and_loads_nothing():

@@ -11,7 +11,7 @@ from assistant.evaluation import (
     settings_to_compare,
 )
 from assistant.evaluation.metrics import contains_answer, has_evidence, ndcg
-from assistant.messages import Citation, Turn
+from assistant.messages import Citation, Turn, Verdict
 from assistant.retrieval import Utterance
 from ingest.document import Passage, Place
 from ingest.errors import IbidError
@@ -134,7 +134,10 @@ def test_answers_and_citations_are_scored():
     turns = {
         1: Turn(question="", answer="There are 2 [2].", citations=cited),
         2: Turn(
-            question="", answer="There are 5 [2].", citations=cited, unsupported=("There are 5",)
+            question="",
+            answer="There are 5 [2].",
+            citations=cited,
+            verdicts=(Verdict("There are 5", "unsupported"),),
         ),
         3: Turn(question="", answer="I do not know."),
     }

@@ -1,0 +1,169 @@
+"""Hold the words of a clause against the passages that it cites, or else against them all."""
+
+import re
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from assistant.analysis.statements import letters_of
+from assistant.citations.claims import Clause
+from assistant.citations.evidence import Evidence, Statement, phrases
+from assistant.citations.figure_check import FigureFindings
+from assistant.citations.figures import figures_in
+from assistant.citations.markers import written
+from assistant.citations.meaning import content_words, meaning_of, novelty, premises_for, share_held
+from assistant.citations.remarks import is_aside
+from assistant.messages import State, Verdict
+from ingest.text.language import ENGLISH_STOP_WORDS
+
+if TYPE_CHECKING:
+    from ingest.encoders.entailment import EntailmentModel
+
+FEWEST_WORDS = 4
+LITTLE = 0.2
+CLEAR_LEAD = 0.5
+"""Shares of a clause's words."""
+NOVELTY_AROUND_FIGURES = 2.5
+LONGEST_EXCERPT = 160
+
+UNSETTLED = "the check could neither confirm nor refute it"
+NO_MODEL = "only figures and quotations were checked, as the entailment model is not available"
+NOT_ENGLISH = "only figures and quotations are checked outside English"
+
+_DENIAL = re.compile(r"\b(?:not|never)\b|n['’]t\b")
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}|^[A-Z][a-z]{2,}(?=['’]s)")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    state: State
+    reason: str = ""
+    is_error: bool = False
+    doubt: float = 0
+    named: str = ""
+    """The sources that could not settle it."""
+
+    @property
+    def gravity(self) -> tuple[bool, bool, bool, float]:
+        return self.is_error, self.state == "unsupported", self.state == "unchecked", self.doubt
+
+    def verdict(self, sentence: str, most_doubt: float) -> Verdict:
+        if self.doubt >= most_doubt:
+            return Verdict(sentence, "unsupported", f"this was not found in {self.named}")
+        return Verdict(sentence, self.state, self.reason)
+
+
+@dataclass(frozen=True, slots=True)
+class WordingCheck:
+    sources: Mapping[int, Evidence]
+    tool_outputs: Sequence[Evidence]
+    asked: Evidence
+    model: "EntailmentModel | None"
+    language: str
+
+    def run(self, clause: Clause, figures: FigureFindings) -> Finding | None:
+        """None for a clause with neither words nor figures to check."""
+        text = clause.in_full
+        words = content_words(text, self.language)
+        if not (words or figures.facts):
+            return None
+        passages = [self.sources[number] for number in clause.numbers or self.sources]
+        cited = [*passages, *self.tool_outputs]
+        named = written(clause.numbers) or "the sources"
+        if self._is_copied(text, words, cited, figures):
+            return Finding("supported")
+        readable = [source for source in cited if source.language == self.language]
+        if self.model and self.language == "english" and readable:
+            finding = self._by_meaning(clause, readable, named, figures)
+        else:
+            finding = self._by_words(words, cited, named, figures)
+        is_settled = finding.state == "supported" or figures.is_tabular
+        if figures.suspicion and not is_settled:
+            return Finding("unsupported", figures.suspicion, is_error=True)
+        if (figures.is_from_tool or not is_settled) and (rival := self._rival(text, words, cited)):
+            return Finding("unsupported", f"[{rival}] says this, rather than {named}")
+        # A few words in any language pass for English, so that has to show one of its own.
+        is_unsure = ENGLISH_STOP_WORDS.isdisjoint(text.lower().split()) and not share_held(
+            words, cited
+        )
+        may_be_translated = any(each.language != self.language for each in passages)
+        if finding.doubt and (
+            is_unsure or (may_be_translated and share_held(words, readable) < LITTLE)
+        ):
+            return Finding("unchecked", NOT_ENGLISH)
+        return finding
+
+    def _is_copied(
+        self, text: str, words: Set[str], cited: Sequence[Evidence], figures: FigureFindings
+    ) -> bool:
+        """A whole statement, or a figure with its unit alone, needs no model in any language."""
+        if len(words) <= 1 and figures.facts and not figures.suspicion:
+            return not words or any(figure.unit for figure in figures_in(text))
+        return any(
+            letters_of(text) == letters_of(s.text) for _, s in premises_for(words, cited)[:1]
+        )
+
+    def _by_meaning(
+        self, clause: Clause, cited: Sequence[Evidence], named: str, figures: FigureFindings
+    ) -> Finding:
+        assert self.model
+        known = [*cited, self.asked]
+        text = clause.in_full
+        for restated, original in figures.restated.items():
+            text = text.replace(restated, original)
+        # The model reads tables and arithmetic badly, and the figures are in their places.
+        adds = self._adds_to_figures(clause, known) if figures.is_tabular else True
+        if not adds and (figures.workings or not figures.unnamed_row):
+            return Finding("supported")
+        meaning = meaning_of(text, cited, known, self.model)
+        if meaning.is_entailed:
+            return Finding("supported")
+        if not adds:
+            return Finding("unchecked", f"the figure is that of “{figures.unnamed_row}” in {named}")
+        if meaning.contradicted_by and not (figures.is_tabular or figures.is_reworded):
+            return Finding("unsupported", self._says(*meaning.contradicted_by), is_error=True)
+        doubt = 0 if is_aside(text) or figures.is_reworded else meaning.doubt
+        return Finding("unchecked", UNSETTLED, doubt=doubt, named=named)
+
+    def _adds_to_figures(self, clause: Clause, known: Sequence[Evidence]) -> bool:
+        """Whether it does more than label its figures: it denies, names someone new, or goes on."""
+        assert self.model
+        text = clause.text
+        names = content_words(" ".join(_NAME.findall(text)), self.language)
+        if _DENIAL.search(text) or (names and share_held(names, known) < 1):
+            return True
+        parts = [text[slice(*span)] for span in phrases(text)]
+        rest = [part for part in parts if not any(each.is_amount for each in figures_in(part))]
+        if clause.heading and rest == parts:  # A cell of words, beside one of figures.
+            return True
+        # What comes before the first figure says what it is, as in "Free cash flow, then, was".
+        after = " ".join(part for n, part in enumerate(rest) if part is not parts[n])
+        return novelty(after, known, self.model) >= NOVELTY_AROUND_FIGURES
+
+    def _by_words(
+        self, words: Set[str], cited: Sequence[Evidence], named: str, figures: FigureFindings
+    ) -> Finding:
+        is_comparable = all(source.language == self.language for source in cited)
+        is_telling = is_comparable and len(words) >= FEWEST_WORDS and not figures.facts
+        if is_telling and share_held(words, [*cited, self.asked]) < LITTLE:
+            return Finding("unsupported", f"little of this is in {named}")
+        is_english = is_comparable and self.language == "english"
+        return Finding("unchecked", NO_MODEL if is_english else NOT_ENGLISH)
+
+    def _rival(self, text: str, words: Set[str], cited: Sequence[Evidence]) -> int | None:
+        """A passage that is not cited, has clearly more of the words, and says what they say."""
+        others = {n: source for n, source in self.sources.items() if source not in cited}
+        best = max(others, key=lambda n: share_held(words, [others[n]]), default=None)
+        if best is None or len(words) < 2:
+            return None
+        lead = share_held(words, [others[best]]) - share_held(words, cited)
+        if self.model and self.language == "english" and lead > 0:
+            is_said = meaning_of(text, [others[best]], (), self.model).is_entailed
+            return best if is_said else None
+        return best if lead >= CLEAR_LEAD and len(words) >= FEWEST_WORDS else None
+
+    def _says(self, source: Evidence, statement: Statement) -> str:
+        numbers = [number for number, each in self.sources.items() if each is source]
+        text = statement.text
+        excerpt = text if len(text) <= LONGEST_EXCERPT else f"{text[:LONGEST_EXCERPT]}…"
+        return f"{written(numbers[:1]) or 'a tool'} says otherwise: “{excerpt}”"
