@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cache
 from xml.etree.ElementTree import Element
 
 from ingest.limits import check_repeated_cells
@@ -13,7 +14,18 @@ from ingest.readers.office.manuscript import Manuscript
 from ingest.readers.office.number_formats import plain_number
 from ingest.readers.office.opendocument.body import Body
 from ingest.readers.office.opendocument.styles import OpenStyles
-from ingest.readers.office.sheets.sheet import EMPTY, Area, Cell, Sheet, plain_moment, unmistakable
+from ingest.readers.office.sheets.sheet import (
+    EMPTY,
+    MOST_REMEMBERED,
+    Area,
+    Cell,
+    Sheet,
+    plain_moment,
+    unmistakable,
+)
+
+_Read = tuple[Cell, int, int]
+"""A cell, how many times it stands side by side, and how many rows it spans."""
 
 _MONTH_NAME = re.compile(r"[^\W\d]{3}")
 
@@ -44,6 +56,8 @@ class _Table:
         self._gathered = Manuscript(comments=self._sheet.remarks)
         self._body = Body(styles, self._gathered)
         self._column_ends, self._column_styles = [0], [""]
+        self._font = cache(lambda style: PLAIN.changed(styles.font_changes("table-cell", style)))
+        self._seen: dict[tuple[object, ...], _Read] = {}
         self._row = 0
         self.repeats = repeats
         """How many cells of the workbook are only said to be the same as another."""
@@ -57,13 +71,13 @@ class _Table:
         height = whole_number(attribute(row, "number-rows-repeated"), 1)
         column = 0
         for element in row:
-            settings = {local_name(key): value for key, value in element.items()}
-            width = whole_number(settings.get("number-columns-repeated", ""), 1)
-            is_filled = len(element) or "value-type" in settings
-            if is_filled and local_name(element.tag) == "table-cell":
-                self._add_cell(self._cell(element, settings, column), column, width, height)
-                if (span := whole_number(settings.get("number-rows-spanned", ""))) > 1:
-                    self._sheet.merged.append(Area(self._row, self._row + span - 1, column))
+            cell, width, span = self._remembered(element, column)
+            if width == height == 1:
+                self._sheet.put(self._row, column, cell)
+            else:
+                self._repeat(cell, column, width, height)
+            if span > 1:
+                self._sheet.merged.append(Area(self._row, self._row + span - 1, column))
             column += width
         self._row += height
 
@@ -73,7 +87,34 @@ class _Table:
         self._sheet.remarks.append(as_text(shapes))
         return self._sheet
 
-    def _add_cell(self, cell: Cell, column: int, width: int, height: int) -> None:
+    def _remembered(self, element: Element, column: int) -> _Read:
+        """Most cells are one bare paragraph, and recur."""
+        paragraph = element[0] if len(element) == 1 else None
+        if paragraph is None or len(paragraph) or paragraph.attrib:
+            return self._read(element, column, None)
+        key = (column, paragraph.text, *element.items())
+        if key not in self._seen:
+            if len(self._seen) > MOST_REMEMBERED:
+                self._seen.clear()
+            self._seen[key] = self._read(element, column, paragraph.text)
+        return self._seen[key]
+
+    def _read(self, element: Element, column: int, bare_text: str | None) -> _Read:
+        settings = {local_name(key): value for key, value in element.items()}
+        width = int(settings.get("number-columns-repeated", 1))
+        is_filled = len(element) or "value-type" in settings
+        if not is_filled or local_name(element.tag) != "table-cell":
+            return EMPTY, width, 1
+        style = settings.get("style-name")
+        font = self._font(style or self._column_styles[bisect_right(self._column_ends, column) - 1])
+        shown = (
+            bare_text if bare_text and font == PLAIN else as_text(self._body.pieces(element, font))
+        )
+        if not shown and (font.look == "left out" or element.find("{*}p") is not None):
+            return EMPTY, width, 1
+        return _cell(shown, settings), width, int(settings.get("number-rows-spanned", 1))
+
+    def _repeat(self, cell: Cell, column: int, width: int, height: int) -> None:
         if cell != EMPTY and width > 0:
             self.repeats += max(0, width * height - 1)
             check_repeated_cells(self.repeats)
@@ -81,23 +122,13 @@ class _Table:
                 for at in range(column, column + width):
                     self._sheet.put(row, at, cell)
 
-    def _cell(self, element: Element, settings: dict[str, str], column: int) -> Cell:
-        style = settings.get("style-name")
-        style = style or self._column_styles[bisect_right(self._column_ends, column) - 1]
-        font = PLAIN.changed(self._body.styles.font_changes("table-cell", style))
-        if font == PLAIN and len(element) == 1 and not len(element[0]) and not element[0].attrib:
-            shown = element[0].text or ""
-        else:
-            shown = as_text(self._body.pieces(element, font))
-        if not shown and (font.look == "left out" or element.find("{*}p") is not None):
-            return EMPTY
-        if day := settings.get("date-value"):
-            value = plain_moment(day)
-            return shown if _MONTH_NAME.search(shown) else value, value
-        if (number := settings.get("value")) and not shown.startswith(("#", "Err:")):
-            value = plain_number(float(number))
-            return shown or value, unmistakable(value)
-        shown = (
-            settings.get("boolean-value", "").upper() or shown or settings.get("string-value", "")
-        )
-        return shown, shown
+
+def _cell(shown: str, settings: dict[str, str]) -> Cell:
+    if day := settings.get("date-value"):
+        value = plain_moment(day)
+        return shown if _MONTH_NAME.search(shown) else value, value
+    if (number := settings.get("value")) and not shown.startswith(("#", "Err:")):
+        value = plain_number(float(number))
+        return shown or value, unmistakable(value)
+    shown = settings.get("boolean-value", "").upper() or shown or settings.get("string-value", "")
+    return shown, shown

@@ -22,6 +22,8 @@ RichText = str | Sequence[tuple[str, Font | None]]
 """A stretch without a font has that of its cell."""
 
 EMPTY: Cell = ("", "")
+MOST_REMEMBERED = 2**17
+"""How many different cells a reader keeps in case they recur."""
 _TWO_READINGS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 

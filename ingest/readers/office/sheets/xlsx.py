@@ -14,6 +14,7 @@ from ingest.readers.office.manuscript import comment
 from ingest.readers.office.number_formats import BUILT_IN, DAYS_TO_1904
 from ingest.readers.office.sheets.sheet import (
     EMPTY,
+    MOST_REMEMBERED,
     Area,
     Cell,
     CellStyle,
@@ -22,7 +23,6 @@ from ingest.readers.office.sheets.sheet import (
     plain_moment,
 )
 
-_MOST_REMEMBERED = 2**17
 _PREFIXED_ROOT = re.compile(r"<(\w+:)(?:worksheet|sst)\b")
 _STRING = re.compile(r"<si\s*(?:/>|>((?:[^<]++|<(?!/?si\b))*+)</si>)")
 _ROW = re.compile(r"<row\b")
@@ -81,7 +81,7 @@ class _Cells(dict[str, Cell]):
                         sheet.rows[number] = sheet.rows.get(number, {}) | cells
             for left, top, bottom in _MERGED.findall(block):
                 sheet.merged.append(Area(int(top) - 1, int(bottom) - 1, _column(left)))
-            if len(self) > _MOST_REMEMBERED:
+            if len(self) > MOST_REMEMBERED:
                 self.clear()
 
     def __missing__(self, markup: str) -> Cell:
