@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ingest import Collection as Collection
     from ingest import IbidError as IbidError
     from ingest import Passage as Passage
+    from ingest import Scope as Scope
 
 _MODULES = {
     "Assistant": "assistant.assistant",
@@ -28,6 +29,7 @@ _MODULES = {
     "Message": "assistant.messages",
     "Passage": "ingest",
     "Provider": "assistant.providers",
+    "Scope": "ingest",
     "Settings": "assistant.settings",
     "ToolSet": "assistant.tools",
     "Turn": "assistant.messages",

@@ -1,13 +1,14 @@
 """The Assistant: documents, a model, tools and a conversation, put together."""
 
-import os
-from collections.abc import AsyncGenerator, Generator, Iterable, Mapping
+from collections.abc import AsyncGenerator, Generator, Iterable, Mapping, Sequence
 from contextlib import aclosing
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
 from assistant.conversation.conversation import Conversation
 from assistant.conversation.export import handoff
+from assistant.conversation.setup import Setup
 from assistant.events import Event, Finished, Notice
 from assistant.messages import Message, Turn, Usage
 from assistant.providers import Provider
@@ -15,6 +16,7 @@ from assistant.providers.services import make_provider
 from assistant.retrieval import CollectionRetriever, Retriever
 from assistant.settings import Settings
 from assistant.tools import Consent, Tool, ToolSet
+from assistant.tools.hand_off import hand_off
 from assistant.tools.workspace import Workspace
 from assistant.turn import toolbox
 from assistant.turn.model import Model
@@ -22,9 +24,8 @@ from assistant.turn.orchestrator import Orchestrator
 from assistant.turn.passage_finder import PassageFinder
 from assistant.turn.spending import Spending
 from assistant.util.threads import in_thread, iterate_blocking, run_blocking, start_thread
-from ingest import Collection, IbidError
-
-Paths = str | Path | Iterable[str | Path]
+from ingest import Collection, IbidError, Problem
+from ingest.system.paths import Paths, listed_paths
 
 _CONNECTING = (
     "Set OPENAI_API_KEY, ANTHROPIC_API_KEY or OPENROUTER_API_KEY, or use --model ollama/NAME."
@@ -38,7 +39,8 @@ class Assistant:
     Args:
         documents: A collection or any retriever. With None it chats without retrieval.
         within: Files and folders to which every question is confined.
-        model: A name such as `ollama/qwen3`, or a provider of your own.
+        model: A name such as `ollama/qwen3`, or a provider of your own. The default is the
+            conversation's, and then that of the settings.
         instructions: The assistant's role, in place of the built-in one.
         history: Earlier messages, from which a conversation in memory is made.
         conversation: One to continue, such as a ConversationStore gives.
@@ -69,36 +71,39 @@ class Assistant:
         if history and conversation:
             raise ValueError("Give either history or a conversation, not both.")
         named = model if isinstance(model, str) else None
-        self.settings = settings = (settings or Settings.load()).choosing(named)
+        self._unsaid: list[str] = []
+        if settings is None:
+            settings = Settings.load(model=named)
+            self._unsaid += settings.notices
+        settings = settings.choosing(named)
         self.conversation = conversation or Conversation.from_messages(history)
+        if model is None and (setup := self.conversation.setup):
+            settings = setup.applied_to(settings)
+        self.settings = settings
         self.instructions = instructions or settings.system
         self.consent = consent
         self.max_rounds = settings.max_rounds if max_rounds is None else max(max_rounds, 0)
         self._spending = Spending(settings.max_turns, settings.max_cost)
         self._models: dict[str | Provider, Model] = {}
-        self._unsaid: list[str] = []
+        self._missing: set[Problem] = set()
         self.model = model or settings.chosen_model
         if self.model == "quote" and not (model or settings.model):
             self._unsaid.append(_QUOTING)
 
-        self._within = _strings(within)
-        if isinstance(documents, Collection):
-            documents, self._within = CollectionRetriever(documents, within=self._within), []
-        if isinstance(documents, CollectionRetriever):
-            documents.warm_up()
-        notes = toolbox.notes_for(documents, settings) if builtin_tools else None
-        self._finder = PassageFinder(documents, notes, settings.passages)
-
-        # A small context has room for only the first of them.
-        self.tools = ToolSet(toolbox.document_tools(documents) if builtin_tools else ())
+        self._within = listed_paths(within)
+        self._has_builtin_tools = builtin_tools
+        # A small context has room for only the first of the tools.
+        self._document_tools, self._note_tools = ToolSet(), ToolSet()
+        self.tools = ToolSet([self._document_tools])
+        self.documents = documents
         self.tools.add(*([tools] if isinstance(tools, ToolSet) else tools))
         if workspace is not None:
             self.tools.add(workspace if isinstance(workspace, Workspace) else Workspace(workspace))
         if builtin_tools:
-            self.tools.add(*toolbox.general_tools(notes, settings))
+            self.tools.add(*toolbox.general_tools(settings), self._note_tools, hand_off)
 
     def ask(self, question: str, *, within: Paths = ()) -> Turn:
-        """Answer, and add the turn to the conversation. `within` confines this question."""
+        """Answer, and add the turn to the conversation. `within` narrows this question's scope."""
         return run_blocking(self.ask_async(question, within=within))
 
     def stream(self, question: str, *, within: Paths = ()) -> Generator[Event, None, None]:
@@ -106,6 +111,7 @@ class Assistant:
         return iterate_blocking(self.stream_async(question, within=within))
 
     async def ask_async(self, question: str, *, within: Paths = ()) -> Turn:
+        """As `ask`, on the caller's event loop."""
         stream = self.stream_async(question, within=within)
         [turn] = [event.turn async for event in stream if isinstance(event, Finished)]
         return turn
@@ -113,22 +119,29 @@ class Assistant:
     async def stream_async(
         self, question: str, *, within: Paths = ()
     ) -> AsyncGenerator[Event, None]:
+        """As `stream`, on the caller's event loop."""
         if not (question := question.strip()):
             raise IbidError("The question is empty.")
         self._spending.check()
-        if self._finder.retriever is None and not self._model.provider.is_language_model:
+        retriever = self._finder.retriever
+        if retriever is None and not self._model.provider.is_language_model:
             raise IbidError(f"Chatting without documents needs a language model. {_CONNECTING}")
-        paths = _strings(within) or self._within
-        if paths and self._model.takes_tools:
-            await self.list_tools_async()  # So that a server's tools are among the confined ones.
+        paths = listed_paths(within)
+        if not isinstance(retriever, CollectionRetriever):
+            paths = paths or self._within
+        conversation = await in_thread(lambda: self._conversation_in_scope(paths))
         while self._unsaid:
             yield Notice(self._unsaid.pop(0))
-
+        tools = self.tools
+        if paths:
+            tools = tools.with_replaced(
+                self._document_tools, toolbox.document_tools(retriever, paths)
+            )
         orchestrator = Orchestrator(
             model=self._model,
-            conversation=self.conversation,
+            conversation=conversation,
             finder=self._finder,
-            tools=toolbox.confined(self.tools, self._finder.retriever, paths),
+            tools=tools,
             consent=self.consent,
             role=self.instructions,
             max_rounds=self.max_rounds,
@@ -137,6 +150,42 @@ class Assistant:
             async for event in events:
                 self._spending.turns += isinstance(event, Finished)
                 yield event
+
+    def _conversation_in_scope(self, within: Sequence[str]) -> Conversation:
+        """What the model may see of it. Any change since the last turn is noted for the user."""
+        retriever, conversation = self._finder.retriever, self.conversation
+        searched = retriever if isinstance(retriever, CollectionRetriever) else None
+        setup = Setup.of(self.model, self.settings, searched.scope if searched else None)
+        if earlier := conversation.setup:
+            self._unsaid += setup.changes_from(earlier)
+        conversation.next_setup = setup
+        if not (searched and searched.collection.exists()):
+            return conversation
+        if within and searched.collection.is_empty(searched.scope.narrowed(within)):
+            raise IbidError(f"There is no document to ask about in {', '.join(within)}.")
+        view = searched.collection.view(searched.scope)
+        missing = set(view.missing())
+        self._unsaid += [f"{each.source} {each.reason}." for each in missing - self._missing]
+        self._missing = missing
+        return conversation.withholding(cache(view.keeps_out))
+
+    @property
+    def documents(self) -> Collection | Retriever | None:
+        """What is searched. Assign a collection, a retriever or None to switch."""
+        return self._finder.retriever
+
+    @documents.setter
+    def documents(self, documents: Collection | Retriever | None) -> None:
+        if isinstance(documents, Collection):
+            documents = CollectionRetriever(documents)
+        if isinstance(documents, CollectionRetriever):
+            documents = documents.narrowed(self._within)
+            documents.warm_up()
+        notes = toolbox.notes_for(documents, self.settings) if self._has_builtin_tools else None
+        self._finder = PassageFinder(documents, notes, self.settings.passages)
+        if self._has_builtin_tools:
+            self._document_tools.replace_all(toolbox.document_tools(documents))
+            self._note_tools.replace_all(notes or ToolSet())
 
     @property
     def model(self) -> str:
@@ -150,6 +199,13 @@ class Assistant:
             self._models[model] = Model(provider, self.settings, self._spending)
         self._model = self._models[model]
         self._unsaid = [notice for notice in self._unsaid if notice != _QUOTING]
+
+    def choose(self, settings: Settings) -> None:
+        """Switch to the model that other settings choose, at the server that they give it."""
+        self._models[settings.chosen_model] = Model(
+            make_provider(settings.chosen_model, settings), settings, self._spending
+        )
+        self.settings, self.model = settings, settings.chosen_model
 
     @property
     def spent(self) -> Usage:
@@ -197,7 +253,3 @@ class Assistant:
 
     async def __aexit__(self, *error: object) -> None:
         await self.close_async()
-
-
-def _strings(paths: Paths) -> list[str]:
-    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]

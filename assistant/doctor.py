@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Literal
 
 from assistant.conversation.store import ConversationStore
@@ -84,7 +83,7 @@ def _model(settings: Settings, offline: bool) -> Verdicts:
 
 def _encoders(settings: Settings, offline: bool) -> Verdicts:
     with Collection(settings.collection, options=settings.index_options) as collection:
-        embedder = collection.status().embedder
+        embedder = collection.embedder_name
     trials: dict[str, Callable[[], object]] = {
         embedder: lambda: load_embedder(embedder, settings.index_options).embed(["test"]),
         RERANKER: lambda: load_reranker().score("test", ["test"]),
@@ -124,12 +123,13 @@ def _data_folder() -> Verdicts:
 
 def _conversations() -> Verdicts:
     with ConversationStore() as store:
+        store.check()
         yield "ok", f"{len(store.list()):,} saved."
 
 
 def _collection(name: str, settings: Settings) -> Verdicts:
     with Collection(name, options=settings.index_options) as collection:
-        if collection.is_empty():
+        if not (collection.exists() and collection.catalog.files.any_document()):
             yield "warning", "It is empty. Add to it with `ibid ingest PATH`."
             return
         for repair in collection.check_indexes():
@@ -140,9 +140,8 @@ def _collection(name: str, settings: Settings) -> Verdicts:
         yield "warning", f"Vectors or OCR are pending. Run `ibid ingest --collection {name}`."
     if status.failed:
         yield "warning", f"Some files could not be read. See `ibid status --collection {name}`."
-    for path in status.paths:
-        if not Path(path).exists():
-            yield "warning", f"{path} is missing. Restore it, or forget it with `ibid remove`."
+    for each in status.missing:
+        yield "warning", f"{each.source} {each.reason}."
 
 
 def _mcp_servers(settings: Settings) -> Verdicts:

@@ -21,7 +21,7 @@ import numpy as np
 from measure import disk_mb, run
 
 from assistant import Collection, CollectionRetriever
-from ingest.pipeline.stages import Pipeline
+from ingest.pipeline.embedding import embed
 from ingest.reports import ignore_progress
 from ingest.store.catalog.vectors import EVERY_PASSAGE
 
@@ -58,9 +58,8 @@ def write_documents(source: Collection, folder: Path, count: int) -> None:
 def ingest(source: Collection, home: Path) -> None:
     with Collection(home=home) as collection:
         collection.ingest(home.with_name("docs"), quick=True)
-        catalog = collection.catalog
-        pipeline = Pipeline(catalog, collection.syncer.keywords, collection.chroma, ignore_progress)
-        pipeline.embed(catalog.vectors.awaited(), Mixer(source))
+        awaited = collection.catalog.vectors.awaited()
+        embed(collection.stores, awaited, ignore_progress, Mixer(source))
         collection.chroma.catch_up()
 
 
@@ -75,7 +74,7 @@ def search_seconds(collection: Collection, questions: list[str]) -> float:
 
 def recall(collection: Collection, questions: list[str]) -> float:
     """The share of Chroma's best that are as close as exact search's. Ties count."""
-    asked = collection.syncer.embedder().embed(questions, queries=True)
+    asked = collection.stores.embedder().embed(questions, queries=True)
     stored = collection.catalog.vectors
     numbers = stored.embedded(EVERY_PASSAGE)
     batches = (numbers[start : start + 20_000] for start in range(0, len(numbers), 20_000))

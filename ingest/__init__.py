@@ -30,9 +30,12 @@ if TYPE_CHECKING:
     from ingest.reports import Problem as Problem
     from ingest.reports import Progress as Progress
     from ingest.reports import Status as Status
+    from ingest.scope import Scope as Scope
     from ingest.store.catalog import Catalog as Catalog
     from ingest.store.catalog.texts import StoredPassage as StoredPassage
     from ingest.store.catalog.texts import Texts as Texts
+    from ingest.store.stores import Stores as Stores
+    from ingest.view import View as View
 
 _NAMES = {
     "collection": "Collection list_collections",
@@ -42,8 +45,11 @@ _NAMES = {
     "limits": "MAX_FILE_BYTES",
     "options": "RERANKER IndexOptions",
     "reports": "DocumentInfo IngestReport Problem Progress Status",
+    "scope": "Scope",
     "store.catalog": "Catalog",
     "store.catalog.texts": "StoredPassage Texts",
+    "store.stores": "Stores",
+    "view": "View",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 

@@ -24,6 +24,10 @@ class IngestReport:
     """Scanned pages and images in which OCR found nothing; the reason names the page."""
     embedded: int = 0
     """Texts that went through the embedder."""
+    secrets_blanked: int = 0
+    """Passwords, keys and tokens in the files that were read, which were not stored."""
+    missing: list[Problem] = field(default_factory=list)
+    """Followed paths that were deleted, moved or are out of reach. The reason follows the path."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,18 +59,23 @@ class DocumentInfo:
     """Whether it holds a table with numbered rows: a CSV or a sheet."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Status:
     name: str
     folder: str
-    paths: list[str]
+    paths: list[str] = field(default_factory=list)
     """What was given to `ingest`."""
-    documents: int
-    pages: int
-    passages: int
-    awaiting_vectors: int
-    awaiting_ocr: int
+    documents: int = 0
+    pages: int = 0
+    passages: int = 0
+    awaiting_vectors: int = 0
+    awaiting_ocr: int = 0
     embedder: str
-    failed: list[Problem]
-    without_text: list[Problem]
-    disk_bytes: int
+    failed: list[Problem] = field(default_factory=list)
+    without_text: list[Problem] = field(default_factory=list)
+    disk_bytes: int = 0
+    one_off: list[str] = field(default_factory=list)
+    """What was given to `--from` and is still stored. The counts above leave it out."""
+    missing: list[Problem] = field(default_factory=list)
+    kept_out: list[Problem] = field(default_factory=list)
+    """What was removed, and each folder's patterns."""

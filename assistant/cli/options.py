@@ -9,6 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
+from assistant.settings.services import SERVICES
+
 
 def complete_collection() -> list[str]:
     from ingest import list_collections
@@ -24,10 +26,7 @@ def complete_conversation() -> list[str]:
 
 
 def complete_model() -> list[str]:
-    from assistant.settings import DEFAULT_MODELS
-
-    defaults = [f"{provider}/{model}" for provider, model in DEFAULT_MODELS.items()]
-    return [*defaults, "ollama/", "compatible/", "quote"]
+    return [*(f"{name}/{each.default_model}" for name, each in SERVICES.items()), "quote"]
 
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -41,7 +40,9 @@ CollectionName = Annotated[
 FromPaths = Annotated[
     list[Path] | None,
     typer.Option(
-        "--from", metavar="PATH", help="Sync this file or folder, and use it alone. Repeatable."
+        "--from",
+        metavar="PATH",
+        help="Use this file or folder alone, without adding it. Repeatable.",
     ),
 ]
 Batch = Annotated[
@@ -58,7 +59,7 @@ Model = Annotated[
         "-m",
         metavar="MODEL",
         autocompletion=complete_model,
-        help="openai/ID, anthropic/ID, openrouter/ID, ollama/ID, compatible/ID or quote.",
+        help=", ".join(f"{name}/ID" for name in SERVICES) + " or quote.",
     ),
 ]
 BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="The URL of the model's server.")]
@@ -74,7 +75,10 @@ class AssistantOptions:
         bool, typer.Option("--no-documents", help="Answer without searching any documents.")
     ] = False
     resume: Annotated[
-        bool, typer.Option("--continue", "-c", help="Add to the latest conversation.")
+        bool,
+        typer.Option(
+            "--continue", "-c", help="Add to the latest conversation, with its model and scope."
+        ),
     ] = False
     conversation: Annotated[
         str | None,
@@ -97,9 +101,10 @@ class AssistantOptions:
         Path | None,
         typer.Option(metavar="DIR", help="Let the model read and change files in this folder."),
     ] = None
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Allow every change without asking.")] = (
-        False
-    )
+    yes: Annotated[
+        bool,
+        typer.Option("--yes", "-y", help="Allow every change, and trust .env, without asking."),
+    ] = False
     max_rounds: Annotated[
         int | None, typer.Option(min=0, metavar="N", help="Most rounds of tool calls in a turn.")
     ] = None

@@ -11,9 +11,7 @@ from assistant.assistant import Assistant
 from assistant.cli.options import AssistantOptions
 from assistant.cli.terminal.answers import Show, TurnView
 from assistant.cli.terminal.consent import ConsentPrompt
-from assistant.cli.terminal.output import note
 from assistant.conversation.conversation import Conversation
-from assistant.conversation.store import ConversationStore
 from assistant.messages import Turn
 from assistant.retrieval import Retriever
 from assistant.settings import Settings
@@ -30,16 +28,15 @@ class Session:
         options: AssistantOptions,
         settings: Settings,
         documents: Retriever | None,
-        *,
+        conversation: Conversation | None = None,
         show: Show = "everything",
     ) -> None:
-        self.store = ConversationStore()
         self.runner = asyncio.Runner()
         self._view = TurnView(show, verbose=options.verbose)
         self._turn: asyncio.Task[object] | None = None
         self.assistant = Assistant(
             documents,
-            conversation=self._conversation(options),
+            conversation=conversation,
             workspace=options.workspace,
             consent=ConsentPrompt(options.yes, self._view.pause, self._cancel),
             settings=settings,
@@ -49,7 +46,7 @@ class Session:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self.store, self.runner:
+        with self.runner:
             self.runner.run(self.assistant.close_async())
 
     def ask(self, question: str, within: Sequence[str] = ()) -> Turn:
@@ -77,12 +74,3 @@ class Session:
     def _cancel(self) -> None:
         if self._turn:
             self._turn.cancel()
-
-    def _conversation(self, options: AssistantOptions) -> Conversation:
-        if options.conversation is not None:
-            return self.store.open(options.conversation, create=True)
-        if options.resume:
-            if latest := self.store.latest():
-                return latest
-            note("There is no conversation to continue, so this begins one.")
-        return self.store.new()

@@ -3,20 +3,17 @@
 import gc
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import fields
 from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from assistant.cli.options import AssistantOptions
-from assistant.cli.terminal.errors import WrongUse
+from assistant.cli.terminal.dotenv_trust import settle_dotenv
 from assistant.cli.terminal.labels import short_path
 from assistant.cli.terminal.output import err, note, warn
 from assistant.cli.terminal.progress import Activity
 from assistant.cli.terminal.summaries import pending, skipped_reasons, warn_of_problems
 from assistant.settings import Settings
-from ingest import RERANKER, Collection, IbidError, list_collections
-from ingest.system.paths import resolved_paths
+from ingest import RERANKER, Collection, IbidError, Scope, list_collections
 
 if TYPE_CHECKING:
     from assistant.evaluation.questions import Question
@@ -24,23 +21,14 @@ if TYPE_CHECKING:
 
 
 def load_settings(**flags: Any) -> Settings:
-    settings = Settings.load(**flags)
+    return settled(Settings.load(**flags))
+
+
+def settled(settings: Settings, *, answers: bool = False, yes: bool = False) -> Settings:
+    """Ask about a `.env` if it matters to this command, and say what was passed over."""
+    settings = settle_dotenv(settings, answers=answers, yes=yes)
     for notice in settings.notices:
         warn(notice)
-    return settings
-
-
-def settings_for(options: AssistantOptions) -> Settings:
-    if options.resume and options.conversation is not None:
-        raise WrongUse("Give --continue or --conversation, not both.")
-    if options.no_documents and options.from_paths:
-        raise WrongUse("Give --from or --no-documents, not both.")
-    names = {setting.name for setting in fields(Settings)}
-    settings = load_settings(**{k: value for k, value in vars(options).items() if k in names})
-    if options.from_paths:  # Tell of a mistyped model now, and not after a long ingest.
-        from assistant.providers.services import make_provider
-
-        make_provider(settings.chosen_model, settings)
     return settings
 
 
@@ -51,49 +39,66 @@ def read_batch(file: Path) -> "list[Question]":
 
 
 def open_collection(settings: Settings, name: str | None = None) -> Collection:
-    return Collection(name or settings.collection, options=settings.index_options)
+    """It first erases what should no longer be on disk, as there is no daemon to do that."""
+    collection = Collection(name or settings.collection, options=settings.index_options)
+    if (collection.home / "scratch").is_dir():
+        from ingest.system.scratch import delete_abandoned
+
+        delete_abandoned()
+    with suppress(IbidError):  # A damaged collection must still be open to deleting.
+        collection.forget_lapsed()
+    return collection
 
 
 def open_retriever(
     collection: Collection,
-    from_paths: Sequence[Path] | None,
+    scope: Scope,
     *,
+    remembered: bool = False,
     required: bool = True,
     finish: bool = False,
 ) -> "CollectionRetriever":
-    """Start loading the models, sync `--from`, and say what the collection still lacks.
+    """Start loading the models, read the scope's paths, and say what it still lacks.
 
-    With `finish`, what the sync left undone goes on in the background.
+    With `finish`, what the reading left undone goes on in the background.
     """
     from assistant.retrieval import CollectionRetriever
 
-    if required and not from_paths and not collection.exists():
+    if required and not scope.paths and not collection.exists():
         raise IbidError(nothing_in(collection))
-    retriever = CollectionRetriever(collection, within=resolved_paths(from_paths or ()))
+    retriever = CollectionRetriever(collection, scope=scope)
     retriever.warm_up()
-    if from_paths:
-        sync(collection, from_paths)
+    if scope.paths:
+        visit(collection, scope, remembered=remembered)
         retriever.warm_up()  # A collection that was empty had no Chroma to load.
-    if collection.is_empty():
+    if not collection.exists() or (view := collection.view(scope)).is_empty():
         warn(nothing_in(collection))
         return retriever
     download_models(collection)
-    if work := pending(collection.status()):
+    if work := pending(
+        len(view.awaiting_vectors()), view.count_passages(), len(view.awaiting_ocr())
+    ):
         rest = "`ibid ingest` adds the rest."
-        if finish and from_paths:
-            collection.finish_in_background()
+        if scope.paths and finish:
+            collection.finish_in_background(scope)
             rest = "They are added meanwhile."
+        elif scope.paths:
+            rest = "`ibid chat --from` adds the rest, and so does ingesting the path."
         note(f"Searching without {' and '.join(work)}. {rest}")
     return retriever
 
 
-def sync(collection: Collection, paths: Sequence[Path], *, quick: bool = True) -> None:
-    download_models(collection, paths)
+def visit(
+    collection: Collection, scope: Scope, *, remembered: bool = False, quick: bool = True
+) -> None:
+    download_models(collection, [Path(path) for path in scope.paths])
     with Activity() as activity:
-        report = collection.ingest(paths, quick=quick, on_progress=activity.on_progress)
+        report = collection.visit(
+            scope.paths, remembered=remembered, quick=quick, on_progress=activity.on_progress
+        )
     warn_of_problems(report)
-    if not collection.documents(paths):
-        named = " or ".join(map(short_path, resolved_paths(paths)))
+    if collection.is_empty(scope):
+        named = " or ".join(map(short_path, scope.paths))
         skipped = f" Skipped: {skipped_reasons(report)}." if report.skipped else ""
         raise IbidError(f"There is nothing to read in {named}.{skipped}")
 
@@ -104,7 +109,7 @@ def download_models(collection: Collection, paths: Sequence[Path] = ()) -> None:
         return
     from ingest.encoders.model_cache import canonical, is_downloaded, prepared
 
-    embedder = canonical(collection.options.embedder or collection.status().embedder)
+    embedder = canonical(collection.options.embedder or collection.embedder_name)
     with suppress(IbidError):  # If the work turns out to need the model, that will say so.
         for name in filterfalse(is_downloaded, (embedder, RERANKER)):
             note(f"Fetching {name}, on first use only.")

@@ -1,37 +1,46 @@
 """One conversation. Other processes may be adding to it at the same time."""
 
+import copy
 import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import lru_cache
 from itertools import count
 from typing import Any, Self
 
-from assistant.conversation.database import Database
+from assistant.conversation.database import ConversationDatabase
 from assistant.conversation.history import group_into_turns
 from assistant.conversation.records import turn_from_record, turn_to_record
+from assistant.conversation.setup import Setup
 from assistant.messages import Message, Summary, Turn, Usage
 from ingest import IbidError, Passage
 
 TITLE_LENGTH = 100
 CACHED_TURNS = 2048
+WITHHELD = "(This answer is left out, since it drew on a document that is now kept out.)"
 
 
 class Conversation:
     """`Conversation()` lives in memory. Saved ones come from a ConversationStore."""
 
     def __init__(
-        self, database: Database | None = None, name: str = "unsaved", key: str | None = None
+        self,
+        database: ConversationDatabase | None = None,
+        name: str = "unsaved",
+        key: str | None = None,
     ) -> None:
         self.name = name
         self.is_saved = database is not None
-        self._database = database or Database(None)
+        self._database = database or ConversationDatabase(None)
         self._id = key or os.urandom(16).hex()
         self._last_number = 0
         self._turn = lru_cache(CACHED_TURNS)(self._read_turn)
+        self._withheld: frozenset[int] = frozenset()
+        self.next_setup: Setup | None = None
+        """What the next turn is asked with. It is saved along with that turn."""
 
     @classmethod
     def from_messages(cls, messages: Iterable[Message | Mapping[str, Any]]) -> Self:
@@ -59,7 +68,39 @@ class Conversation:
     def newest_first(self, start: int = 0, stop: int | None = None) -> Iterator[Turn]:
         """The turns of a range of positions, each read only when it is reached."""
         for position in reversed(range(start, len(self) if stop is None else stop)):
-            yield self._turn(position)
+            turn = self._turn(position)
+            yield (
+                Turn(question=turn.question, answer=WITHHELD)
+                if position in self._withheld
+                else turn
+            )
+
+    def withholding(self, is_kept_out: Callable[[str], bool]) -> Self:
+        """The conversation as a model may see it: without answers that drew on certain files."""
+        positions = frozenset(
+            position
+            for position in range(len(self))
+            if any(is_kept_out(each.source) for each in self._turn(position).sources.values())
+        )
+        if not positions:
+            return self
+        with self._database.transaction() as db:
+            # A summary that was made before they were withheld may repeat them.
+            newly = positions - set(json.loads(self._column("withheld") or "[]"))
+            if newly and min(newly) < self.summary.turns:
+                db.execute(
+                    "UPDATE conversations SET summary = '', summary_turns = 0 WHERE id = ?",
+                    (self._id,),
+                )
+        shown = copy.copy(self)
+        shown._withheld = positions
+        return shown
+
+    @property
+    def setup(self) -> Setup | None:
+        """What the latest turn was asked with, if that is known."""
+        stored = self._column("setup")
+        return Setup.from_json(stored) if stored else None
 
     @property
     def usage(self) -> Usage:
@@ -67,14 +108,14 @@ class Conversation:
 
     @property
     def summary(self) -> Summary:
-        with self._database.transaction():
+        with self._database.transaction(write=False):
             return Summary(self._column("summary") or "", self._column("summary_turns") or 0)
 
     def source(self, number: int) -> Passage | None:
         """The passage behind a citation number, as it was when it was cited."""
         if not 0 < number < 2**63:
             return None
-        with self._database.transaction() as db:
+        with self._database.transaction(write=False) as db:
             row = db.execute(
                 "SELECT position FROM numbers WHERE conversation = ? AND number = ?",
                 (self._id, number),
@@ -85,14 +126,14 @@ class Conversation:
         """Give each passage its citation number: the one that it had before, or a new one."""
         if not passages:
             return []
-        with self._database.transaction(write=True) as db:
+        with self._database.transaction() as db:
             self._ensure_row(db)
             return [self._number(db, _digest(passage)) for passage in passages]
 
     def append(self, turn: Turn, summary: Summary | None = None) -> None:
         """Save a turn, whole or not at all, with the summary if it covers more than the last."""
         title = " ".join(turn.question.split())[:TITLE_LENGTH].encode(errors="replace").decode()
-        with self._database.transaction(write=True) as db:
+        with self._database.transaction() as db:
             self._ensure_row(db)
             position = len(self)
             db.execute(
@@ -117,16 +158,21 @@ class Conversation:
                     self._id,
                 ),
             )
+            if self.next_setup:
+                setup = self.next_setup.to_json()
+                db.execute("UPDATE conversations SET setup = ? WHERE id = ?", (setup, self._id))
             if summary:
+                text = summary.text.encode(errors="replace").decode()
+                without = json.dumps(sorted(self._withheld))
                 db.execute(
-                    "UPDATE conversations SET summary = ?1, summary_turns = ?2"
+                    "UPDATE conversations SET summary = ?1, summary_turns = ?2, withheld = ?4"
                     " WHERE id = ?3 AND ?2 > summary_turns AND ?2 <= turns",
-                    (summary.text.encode(errors="replace").decode(), summary.turns, self._id),
+                    (text, summary.turns, self._id, without),
                 )
 
     def rename(self, name: str) -> None:
         name = checked_name(name)
-        with self._database.transaction(write=True) as db:
+        with self._database.transaction() as db:
             self._ensure_row(db)
             db.execute(
                 "DELETE FROM conversations WHERE name = ? AND id != ? AND turns = 0",
@@ -161,12 +207,12 @@ class Conversation:
         db.execute("INSERT INTO conversations (id, name) VALUES (?, ?)", (self._id, self.name))
 
     def _column(self, column: str) -> Any:
-        with self._database.transaction() as db:
+        with self._database.transaction(write=False) as db:
             row = db.execute("SELECT * FROM conversations WHERE id = ?", (self._id,)).fetchone()
         return row and row[column]
 
     def _read_turn(self, position: int) -> Turn:
-        with self._database.transaction() as db:
+        with self._database.transaction(write=False) as db:
             row = db.execute(
                 "SELECT record FROM turns WHERE conversation = ? AND position = ?",
                 (self._id, position),

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Self
 
 from assistant.conversation.conversation import Conversation, checked_name, free_name
-from assistant.conversation.database import Database
+from assistant.conversation.database import ConversationDatabase
 from assistant.conversation.export.json import from_json
 from assistant.conversation.records import turn_from_record
+from assistant.conversation.setup import Setup
 from assistant.messages import Turn, Usage
 from ingest import IbidError
 from ingest.system.paths import data_folder
@@ -43,7 +44,7 @@ class ConversationStore:
 
     def __init__(self, home: Path | None = None) -> None:
         self.path = Path(home or data_folder()) / "conversations.sqlite"
-        self._database = Database(self.path)
+        self._database = ConversationDatabase(self.path)
 
     def __enter__(self) -> Self:
         return self
@@ -53,6 +54,10 @@ class ConversationStore:
 
     def close(self) -> None:
         self._database.close()
+
+    def check(self) -> None:
+        """Raise DamagedDatabase if the file is unsound."""
+        self._database.check()
 
     def new(self) -> Conversation:
         """An empty conversation, named for the date."""
@@ -97,7 +102,7 @@ class ConversationStore:
         """The turns whose question and answer hold every word of the query, in any letter case."""
         words = query.casefold().split()
         matches = []
-        with self._database.transaction() as db:
+        with self._database.transaction(write=False) as db:
             for name, position, text in db.execute(
                 "SELECT name, position, record FROM turns JOIN conversations ON id = conversation"
                 " ORDER BY recency DESC, position"
@@ -109,26 +114,28 @@ class ConversationStore:
         return matches
 
     def rename(self, name: str, new_name: str) -> None:
-        with self._database.transaction(write=True):
+        with self._database.transaction():
             self.open(name).rename(new_name)
 
     def delete(self, name: str) -> None:
-        with self._database.transaction(write=True) as db:
+        with self._database.transaction() as db:
             db.execute("DELETE FROM conversations WHERE name = ?", (self.open(name).name,))
 
     def import_json(self, text: str | bytes, name: str | None = None) -> Conversation:
         """Add an exported conversation. If its name is in use, it gets a number after it."""
         exported_name, turns, summary = from_json(text)
         name = checked_name(name or exported_name)
-        with self._database.transaction(write=True) as db:
+        with self._database.transaction() as db:
             db.execute("DELETE FROM conversations WHERE name = ? AND turns = 0", (name,))
             conversation = Conversation(self._database, free_name(db, name))
+            if turns[-1].model == "quote":  # Any other model is for the user to choose.
+                conversation.next_setup = Setup("quote")
             for turn in turns:
                 conversation.append(turn, summary)
         return conversation
 
     def _rows(self, limit: int = -1) -> Sequence[sqlite3.Row]:
-        with self._database.transaction() as db:
+        with self._database.transaction(write=False) as db:
             return db.execute(
                 "SELECT * FROM conversations WHERE turns > 0 ORDER BY recency DESC LIMIT ?",
                 (limit,),

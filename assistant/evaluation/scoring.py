@@ -51,7 +51,7 @@ class Scores:
 def settings_to_compare(
     collections: Sequence[Collection],
     variants: Sequence[str] = ("default",),
-    within: Sequence[str] = (),
+    from_paths: Sequence[str] = (),
 ) -> dict[str, CollectionRetriever]:
     """A retriever for each collection and variant, under the shortest label that tells it apart."""
     if unknown := [variant for variant in variants if variant not in VARIANTS]:
@@ -61,7 +61,9 @@ def settings_to_compare(
         for variant in variants:
             names = [collection.name] if len(collections) > 1 else []
             names += [variant] if len(variants) > 1 or not names else []
-            retriever = CollectionRetriever(collection, within=within, **VARIANTS[variant])
+            retriever = CollectionRetriever(
+                collection, scope=collection.scope(from_paths), within=(), **VARIANTS[variant]
+            )
             retrievers[" ".join(names)] = retriever
     return retrievers
 
@@ -148,7 +150,7 @@ def _summed(values: dict[str, list[float]], questions: int, misses: list[Miss]) 
 def _known_sources(retriever: Retriever) -> list[str] | None:
     if not isinstance(retriever, CollectionRetriever):
         return None
-    return [document.source for document in retriever.collection.documents(retriever.within)]
+    return [document.source for document in retriever.collection.documents(retriever.scope)]
 
 
 def _described(label: Label, known: list[str] | None) -> str:

@@ -1,35 +1,44 @@
 """The retrievers: over a collection, and over one text that is not stored."""
 
-import tempfile
+import copy
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from typing import Self
 
 from assistant.retrieval.interface import Utterance
-from ingest import Collection, IbidError, Passage
-from ingest.system.paths import Paths, is_under, resolved_paths
+from ingest import Collection, IbidError, Passage, Scope
+from ingest.system.paths import Paths
 
 _REFRESH_ROUNDS = 3
 
 
 class CollectionRetriever:
-    """Keywords and vectors, fused and reranked. Each of the three can be switched off."""
+    """Keywords and vectors, fused and reranked. Each of the three can be switched off.
+
+    It sees `scope`, which by default is all that was ingested, narrowed to the paths in `within`.
+    """
 
     def __init__(
         self,
         collection: Collection,
         *,
+        scope: Scope | None = None,
         within: Paths = (),
         vectors: bool = True,
         keywords: bool = True,
         rerank: bool = True,
     ) -> None:
         self.collection = collection
-        self.within = tuple(resolved_paths(within))
+        self.scope = (scope or collection.scope()).narrowed(within)
         self.vectors, self.keywords, self.rerank = vectors, keywords, rerank
         self._warm = False
+
+    def narrowed(self, within: Paths) -> Self:
+        narrow = copy.copy(self)
+        narrow.scope = self.scope.narrowed(within)
+        return narrow
 
     def warm_up(self) -> None:
         """Return at once, and load Chroma and the models meanwhile."""
@@ -57,36 +66,31 @@ class CollectionRetriever:
         within: Sequence[str] = (),
     ) -> list[Passage]:
         self.warm_up()
-        scope = _narrowed(self.within, resolved_paths(within))
-        if self.collection.is_empty() or ((self.within or within) and not scope):
-            return []
+        collection, scope = self.collection, self.scope.narrowed(within)
         from assistant.retrieval.search import Search, Stages
 
         stages = Stages(self.vectors, self.keywords, self.rerank)
         for _ in range(_REFRESH_ROUNDS):
-            passages = Search(self.collection, scope, stages).run(question, history, limit)
-            if not self.collection.refresh({passage.source for passage in passages}):
+            if not collection.exists() or (view := collection.view(scope)).is_empty():
+                return []
+            passages = Search(collection.stores, view, stages).run(question, history, limit)
+            if not collection.refresh({passage.source for passage in passages}, scope):
                 return passages
-        stale = self.collection.syncer.stale({passage.source for passage in passages})
+        stale = collection.stale({passage.source for passage in passages})
         return [passage for passage in passages if passage.source not in stale]
-
-
-def _narrowed(outer: Sequence[str], inner: Sequence[str]) -> list[str]:
-    if not outer or not inner:
-        return [*outer, *inner]
-    pairs = [(a, b) for a in outer for b in inner if is_under(a, b) or is_under(b, a)]
-    return [max(pair, key=len) for pair in pairs]
 
 
 class TextRetriever:
     """Searches a text by way of a private, temporary collection, which goes when this does."""
 
     def __init__(self, text: str, source: str = "stdin") -> None:
+        from ingest.system.scratch import ScratchFolder
+
         self._source = source
-        self._folder = tempfile.TemporaryDirectory(prefix="ibid-", ignore_cleanup_errors=True)
-        self._file = Path(self._folder.name, "text.txt")
+        self._folder = ScratchFolder()
+        self._file = self._folder.path / "text.txt"
         self._file.write_text(text, "utf-8-sig", errors="replace", newline="")
-        self._collection = Collection(home=self._folder.name)
+        self._collection = Collection(home=self._folder.path)
 
     def retrieve(
         self,

@@ -1,7 +1,7 @@
 """One search: read the question, gather candidates, score them, choose what to show."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,10 +11,9 @@ from assistant.retrieval.question import NAME_DISCOUNT, ParsedQuestion, read_que
 from assistant.retrieval.ranking import Ranking, words_in_headings
 from assistant.retrieval.selection import Choice, select
 from assistant.retrieval.vector_scores import VectorScorer
-from ingest import Collection, Passage
+from ingest import Passage, Stores, View
 from ingest.encoders.local import Vectors
-from ingest.keyword_search import Lexicon, Weighted, among, any_of, words_in
-from ingest.system.paths import is_under
+from ingest.keyword_search import Lexicon, Query, Weighted, among, any_of, words_in
 
 BY_KEYWORDS = 60
 BY_MEANING = 40
@@ -29,20 +28,17 @@ class Stages:
 
 
 class Search:
-    def __init__(self, collection: Collection, scope: Sequence[str], stages: Stages) -> None:
-        self._catalog = catalog = collection.catalog
-        self._scope = scope
+    def __init__(self, stores: Stores, view: View, stages: Stages) -> None:
+        self._catalog = catalog = stores.catalog
+        self._view = view
         self._stages = stages
-        self._lexicon = Lexicon(collection.syncer.keywords.searcher(), catalog.texts.languages())
-        is_whole = not scope or any(map(catalog.files.all_under, scope))
-        self._contents = None if is_whole else catalog.files.contents_under(scope)
-        self._vectors = (
-            VectorScorer(collection) if stages.vectors and catalog.vectors.any() else None
-        )
+        self._lexicon = Lexicon(stores.keywords.searcher(), catalog.texts.languages())
+        self._contents = view.contents
+        self._inside = None if self._contents is None else among("content", self._contents)
+        self._vectors = VectorScorer(stores) if stages.vectors and catalog.vectors.any() else None
 
     def run(self, question: str, history: Sequence[Utterance], limit: int) -> list[Passage]:
-        inside = None if self._contents is None else among("content", self._contents)
-        names = Names(self._lexicon, self._catalog, inside)
+        names = Names(self._lexicon, self._catalog, self._inside)
         asked = read_question(question, history, self._lexicon, names)
         vectors = self._embed(asked)
         candidates = self._keyword_candidates(asked, limit) if self._stages.keywords else set()
@@ -93,21 +89,18 @@ class Search:
 
     def _keyword_candidates(self, asked: ParsedQuestion, limit: int) -> set[int]:
         depth = max(BY_KEYWORDS, limit * 2)
-        found = set(self._by_keywords(asked.words, depth, self._contents))
+        found = set(self._by_keywords(asked.words, depth, self._inside))
         if asked.turns:
             words = {word: weight / 2 for word, weight in asked.topic_words.items()}
             words |= {word: own + words.get(word, 0) for word, own in asked.words.items()}
-            found.update(self._by_keywords(words, depth, self._contents))
+            found.update(self._by_keywords(words, depth, self._inside))
         if named := asked.naming.strongest:
-            found.update(self._by_keywords(asked.words, IN_NAMED, named))
+            found.update(self._by_keywords(asked.words, IN_NAMED, among("content", named)))
         return found
 
-    def _by_keywords(
-        self, words: Weighted, depth: int, contents: Iterable[int] | None
-    ) -> list[int]:
+    def _by_keywords(self, words: Weighted, depth: int, inside: Query | None) -> list[int]:
         query = any_of([*words_in("text", words), *words_in_headings(words)])
-        if contents is not None:
-            query = query.and_must_match(among("content", contents))
+        query = query.and_must_match(inside) if inside else query
         return list(self._lexicon.best(query, depth))
 
     def _located(self, choices: Sequence[Choice]) -> list[Passage]:
@@ -116,12 +109,12 @@ class Search:
         found = []
         for choice in choices:
             passage, terms = choice.joined, choice.explanation
-            if source := next(filter(self._is_in_scope, paths.get(passage.content, ())), None):
-                score = sum(terms.values())
+            if source := next(filter(self._view.answers, paths.get(passage.content, ())), None):
+                located = Passage(source, passage.text, passage.place, sum(terms.values()))
+                is_away = self._view.is_out_of_reach(source)
                 found.append(
-                    Passage(source, passage.text, passage.place, score, choice.relevance, terms)
+                    replace(
+                        located, relevance=choice.relevance, explanation=terms, out_of_reach=is_away
+                    )
                 )
         return found
-
-    def _is_in_scope(self, path: str) -> bool:
-        return not self._scope or any(is_under(path, folder) for folder in self._scope)

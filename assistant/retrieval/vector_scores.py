@@ -4,20 +4,20 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ingest import Collection
+from ingest import Stores
 from ingest.encoders.local import Vectors
 from ingest.keyword_search import Scores
 from ingest.text.language import LATIN_LANGUAGES, language_of
 
 
 class VectorScorer:
-    def __init__(self, collection: Collection) -> None:
-        self._collection = collection
-        self._embedder = collection.syncer.embedder()
+    def __init__(self, stores: Stores) -> None:
+        self._stores = stores
+        self._embedder = stores.embedder()
 
     @property
     def is_loading(self) -> bool:
-        return self._collection.chroma.is_loading
+        return self._stores.chroma.is_loading
 
     def can_read(self, text: str) -> bool:
         return self._embedder.multilingual or language_of(text) in LATIN_LANGUAGES
@@ -26,14 +26,14 @@ class VectorScorer:
         return self._embedder.embed(texts, queries=True)
 
     def nearest(self, vectors: Vectors, limit: int, contents: Iterable[int] | None) -> list[int]:
-        texts = self._collection.catalog.texts
+        texts = self._stores.catalog.texts
         spans = None if contents is None else list(texts.spans(contents).values())
-        found = self._collection.chroma.nearest(vectors, limit, spans)
+        found = self._stores.chroma.nearest(vectors, limit, spans)
         return [passage for passages in found for passage in passages]
 
     def closeness(self, vectors: Vectors, passages: Sequence[int]) -> list[Scores]:
         """Cosines, a row for each vector. They are NaN for passages that have no vector."""
-        present, stored = self._collection.catalog.vectors.of(passages)
+        present, stored = self._stores.catalog.vectors.of(passages)
         cosines = np.full((len(vectors), len(passages)), np.nan)
         if present:
             columns = {passage: column for column, passage in enumerate(passages)}

@@ -4,19 +4,27 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from assistant.errors import ToolError
-from assistant.tools.excerpts import body, excerpts, first_number, parse_ranges, readable_spans
+from assistant.tools.excerpts import (
+    body,
+    excerpts,
+    first_number,
+    in_part,
+    parse_ranges,
+    readable_spans,
+)
 from assistant.tools.line_search import LineSearch
 from assistant.tools.paging import Computed, Part
 from assistant.tools.query_tables import TableTools
 from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
-from assistant.tools.visible_documents import VisibleDocuments
+from assistant.tools.visible_documents import VisibleDocuments, short_names
 from ingest import Passage, Section
+from ingest.system.paths import tail_of
 
 if TYPE_CHECKING:
     from assistant.retrieval import CollectionRetriever, Retriever
@@ -58,7 +66,7 @@ class SearchTool(ToolSet):
 
 
 class DocumentTools(SearchTool):
-    """The read-only tools over a collection, confined to the retriever's `within`."""
+    """The read-only tools over a collection, confined to the retriever's scope."""
 
     def __init__(self, retriever: CollectionRetriever) -> None:
         super().__init__(retriever)
@@ -67,6 +75,13 @@ class DocumentTools(SearchTool):
 
     def _sources(self, name: str) -> list[str]:
         return self._visible.sources(name)
+
+    def is_current(self, parts: Sequence[Part]) -> bool:
+        sources = {part.source for part in parts if isinstance(part, Passage)}
+        collection, scope = self._visible.collection, self._visible.scope
+        if sources and (not collection.exists() or collection.refresh(sources, scope)):
+            return False
+        return all(collection.documents(scope.narrowed(source)) for source in sources)
 
     @tool
     def list_documents(self, file: str | None = None) -> Part:
@@ -80,11 +95,13 @@ class DocumentTools(SearchTool):
             return "There are no documents."
         folder = _shared_folder([document.source for document in documents])
         lines = [_entry(document, folder) for document in documents]
-        return Computed(folder or "documents", "\n".join([f"Documents: {len(lines)}", *lines]))
+        return Computed(
+            folder or documents[0].source, "\n".join([f"Documents: {len(lines)}", *lines])
+        )
 
     @tool
     def read_document(
-        self, file: str, pages: str | None = None, lines: str | None = None
+        self, file: str, pages: str | None = None, lines: str | None = None, part: str | None = None
     ) -> list[Part]:
         """Read a document in order, whole or in part: to summarise it, or to see around a passage.
 
@@ -92,13 +109,15 @@ class DocumentTools(SearchTool):
             file: Its name or path.
             pages: Pages or slides, like `3` or `3-5`.
             lines: Lines, or the rows of a table, like `40-90`.
+            part: One message of a mailbox, like `message 12`, or an attachment or a file of an
+                archive, as it is cited.
         """
         source = self._visible.one(file)
         wanted_pages = parse_ranges(pages) if pages else None
         wanted_lines = parse_ranges(lines) if lines else None
-        passages: list[Part] = []
+        passages: list[Passage] = []
         characters = last_page = last_line = 0
-        for section in self._visible.collection.sections(source):
+        for section in in_part(self._visible.collection.sections(source), part):
             page = section.place.page or section.place.slide or 0
             last_page = max(last_page, page)
             if first_number(section) is not None:
@@ -107,7 +126,8 @@ class DocumentTools(SearchTool):
                 continue
             for passage in excerpts(source, section, readable_spans(section, wanted_lines)):
                 if characters > LONGEST_READ:
-                    return [*passages, f"There is more, from {passage.place}. Ask for that part."]
+                    more = f"There is more, from {passage.place}. Ask for that part."
+                    return [*self._visible.marked(passages), more]
                 characters += len(passage.text)
                 passages.append(passage)
         if not passages:
@@ -115,8 +135,10 @@ class DocumentTools(SearchTool):
                 f"{unit} up to {last}" if last else f"no numbered {unit}"
                 for unit, last in (("pages", last_page), ("lines", last_line))
             ]
-            raise ToolError(f"There is no text there. {source} has {' and '.join(extent)}.")
-        return passages
+            raise ToolError(
+                f"There is no text there. {tail_of(source)} has {' and '.join(extent)}."
+            )
+        return [*self._visible.marked(passages)]
 
     @tool(timeout=300)
     def grep_documents(
@@ -131,14 +153,14 @@ class DocumentTools(SearchTool):
             ignore_case: False tells capitals from small letters.
         """
         counts: Counter[str] = Counter()
-        hits: list[Part] = []
-        with LineSearch(pattern, regex=regex, ignore_case=ignore_case, most=MOST_MATCHES) as lines:
-            for batch in self._batches(file):
-                found = lines.search([body(section) for _, section in batch])
-                for (source, section), (count, spans) in zip(batch, found, strict=True):
-                    counts[source] += count
-                    hits += excerpts(source, section, spans)
-        return [_tally(+counts), *hits]
+        hits: list[Passage] = []
+        lines = LineSearch(pattern, regex=regex, ignore_case=ignore_case, most=MOST_MATCHES)
+        for batch in self._batches(file):
+            found = lines.search([body(section) for _, section in batch])
+            for (source, section), (count, spans) in zip(batch, found, strict=True):
+                counts[source] += count
+                hits += excerpts(source, section, spans)
+        return [_tally(+counts), *(hits and self._visible.marked(hits))]
 
     def _batches(self, file: str | None) -> Iterator[list[tuple[str, Section]]]:
         batch: list[tuple[str, Section]] = []
@@ -166,7 +188,8 @@ def _tally(counts: Counter[str]) -> str:
         return "No line matches."
     total = counts.total()
     shown = f" The first {MOST_MATCHES} follow." if total > MOST_MATCHES else ""
-    files = [f"{source}: {count}" for source, count in counts.most_common(_FILES_COUNTED)]
+    most = dict(counts.most_common(_FILES_COUNTED))
+    files = [f"{name}: {most[source]}" for source, name in short_names(list(most)).items()]
     return "\n".join([f"Matching lines: {total}. Files: {len(counts)}.{shown}", *files])
 
 

@@ -28,6 +28,23 @@ def parse_ranges(text: str) -> list[range]:
     return ranges
 
 
+def in_part(sections: Iterable[Section], part: str | None) -> Iterator[Section]:
+    """The sections of one message, attachment or archived file. A bare number is a message's."""
+    if not (name := (part or "").strip().casefold()):
+        yield from sections
+        return
+    names = [f"message {name}"] if name.isdigit() else [name, f"attachment {name}"]
+    last, is_found = None, False
+    for section in sections:
+        last = section.place.part or last
+        if any(f", {each}, " in f", {section.place.part}, ".casefold() for each in names):
+            is_found = True
+            yield section
+    if not is_found:
+        hint = f"Its last is {last!r}." if last else "It is not a mailbox or an archive."
+        raise ToolError(f"That file has no {names[0]!r}. {hint}")
+
+
 def body(section: Section) -> str:
     return section.text[len(section.header) :]
 

@@ -4,7 +4,6 @@ import math
 import re
 import time
 from collections.abc import Sequence
-from typing import Self
 
 from assistant.errors import ToolError
 
@@ -36,12 +35,6 @@ class LineSearch:
         except (engine.error, ValueError, OverflowError, RecursionError) as error:
             raise ToolError(f"That is not a valid regular expression: {error}.") from None
         self._room = most
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        pass
 
     def search(self, texts: Sequence[str]) -> list[tuple[int, list[Span]]]:
         """For each text, how many lines match and where those that are placed stand."""

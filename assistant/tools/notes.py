@@ -3,7 +3,6 @@
 import json
 import re
 import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,9 +10,9 @@ from assistant.errors import ToolError
 from assistant.tools.consent import Change, Risk, unified_diff
 from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
-from ingest import Passage
+from ingest import Collection, Passage, Scope
 from ingest.system.files import write_whole
-from ingest.system.paths import data_folder, make_private
+from ingest.system.paths import make_private
 
 LONGEST_NOTE = 4_000
 NOTES_RECALLED = 3
@@ -29,14 +28,14 @@ class _Note:
 
 
 class Notes(ToolSet):
-    """A collection's notes. With `within`, only those saved while asking about the same paths."""
+    """A collection's notes. One that was saved while asking about some paths goes with those."""
 
-    def __init__(
-        self, collection: str = "default", home: Path | None = None, within: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, collection: Collection | None = None, scope: Scope | None = None) -> None:
         super().__init__(name="notes")
-        self.folder = (home or data_folder()) / "notes" / collection
-        self._within = [str(path) for path in within]
+        self._collection = collection = collection or Collection()
+        self._scope = scope or collection.scope()
+        self.folder = collection.home / "notes" / collection.name
+        self._within = list(self._scope.bounds or ())
 
     def find(self, question: str) -> list[Passage]:
         """The few notes that bear on a question, best first."""
@@ -106,7 +105,18 @@ class Notes(ToolSet):
 
     def _visible(self) -> list[_Note]:
         notes = [_read(path) for path in sorted(self.folder.glob("*.md")) if path.is_file()]
-        return [note for note in notes if not self._within or _overlap(note.within, self._within)]
+        return [note for note in notes if self._is_in_scope(note)]
+
+    def _is_in_scope(self, note: _Note) -> bool:
+        if not note.within:
+            return not self._within
+        if self._within and not _overlap(note.within, self._within):
+            return False
+        if not self._collection.exists():
+            return bool(self._within)
+        # It may repeat what any of its paths said, so none of them may be one-off or kept out.
+        view = self._collection.view(self._scope)
+        return all(view.admits(path) and not view.keeps_out(path) for path in note.within)
 
 
 def _written(title: str, content: str) -> str:

@@ -3,7 +3,7 @@
 import itertools
 import json
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -37,7 +37,8 @@ class ToolResult:
 
 def plainly(passage: Passage) -> str:
     """A passage under its file and place."""
-    return f"{', '.join(filter(None, [passage.source, str(passage.place)]))}\n{passage.text}"
+    labels = [passage.source, str(passage.place), "out of reach" * passage.out_of_reach]
+    return f"{', '.join(filter(None, labels))}\n{passage.text}"
 
 
 def as_parts(value: Any) -> list[Part]:
@@ -56,6 +57,8 @@ def as_parts(value: Any) -> list[Part]:
 class Remainder:
     parts: tuple[Part, ...]
     page_size: int
+    is_current: Callable[[Sequence[Part]], bool]
+    """Whether some parts may still be shown, for a document can be removed between two pages."""
 
 
 class Pager:
@@ -66,9 +69,10 @@ class Pager:
         self._cursors = itertools.count(1)
 
     def remainder(self, cursor: int) -> Remainder:
-        if cursor not in self._remainders:
+        kept = self._remainders.get(cursor)
+        if not (kept and kept.is_current(kept.parts)):
             raise ToolError(f"No output is kept under cursor {cursor}. Call the first tool again.")
-        return self._remainders[cursor]
+        return kept
 
     def page(self, output: Remainder, show: Show, room: int | None) -> ToolResult:
         size = output.page_size if room is None else min(room, output.page_size)
@@ -76,7 +80,7 @@ class Pager:
         texts = [part if isinstance(part, str) else show(part) for part in shown]
         if left:
             cursor = next(self._cursors)
-            self._remainders[cursor] = Remainder(left, output.page_size)
+            self._remainders[cursor] = replace(output, parts=left)
             self._remainders.pop(cursor - KEPT_OUTPUTS, None)
             characters = sum(len(_text(part)) for part in left)
             texts.append(f"({characters:,} characters left. For them: read_more, cursor {cursor}.)")

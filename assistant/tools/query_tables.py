@@ -9,6 +9,7 @@ from assistant.tools.paging import Computed, Part
 from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
 from assistant.tools.visible_documents import VisibleDocuments
+from ingest.system.paths import tail_of
 
 if TYPE_CHECKING:
     from ingest.sql import Result, Tables
@@ -23,9 +24,9 @@ class TableTools(ToolSet):
 
     @tool(timeout=600)
     def query_tables(self, sql: str | None = None, file: str | None = None) -> list[Part] | Part:
-        """Run SQL over the whole of each CSV file and spreadsheet. Use it for every count, total,
-        average or ranking, since passages show only some rows. Call it without sql first, to see
-        the tables and their columns.
+        """Run SQL over whole tables: CSV files, spreadsheets, and those in PDF, Word and web pages.
+        Use it for every count, total, average or ranking, since passages show only some rows. Call
+        it without sql first, to see the tables and their columns.
 
         Args:
             sql: One SQLite SELECT. Put column names in "double quotes" and text in 'single
@@ -33,6 +34,7 @@ class TableTools(ToolSet):
                 down unless you multiply by 1.0.
             file: Without sql, describe only this file, folder or glob.
         """
+        self._visible.documents()  # Even a table's name says something of a file now kept out.
         if sql and sql.strip():
             return _answer(sql, self._tables.query(sql))
         return self._describe(file)
@@ -41,19 +43,19 @@ class TableTools(ToolSet):
     def _tables(self) -> Tables:
         from ingest.sql import Tables
 
-        return Tables(self._visible.collection, self._visible.within)
+        return Tables(self._visible.collection, self._visible.scope)
 
     def _describe(self, file: str | None) -> list[Part] | Part:
         names = self._tables.names()
         sources = [s for s in self._visible.sources(file) if s in names] if file else list(names)
         if len(sources) > FILES_DESCRIBED:
-            listed = (f"{names[source]}: {source}" for source in sources)
+            listed = (f"{names[source]}: {tail_of(source)}" for source in sources)
             return "\n".join(
                 ["These files have tables. Give `file` to see their columns.", *listed]
             )
         tables = self._tables.describe(sources)
         described: list[Part] = [Computed(t.source, str(t), t.place) for t in tables]
-        return described or "There is no CSV file or spreadsheet here."
+        return described or "There is no table here."
 
 
 def _answer(sql: str, result: Result) -> Part:
@@ -63,7 +65,7 @@ def _answer(sql: str, result: Result) -> Part:
     count = f"Only the first {len(rows):,} rows:" if result.truncated else f"Rows: {len(rows):,}"
     # The notes come first, so that they are never left on a page that is not read.
     lines = [f"Result of: {' '.join(sql.split())}", *(f"Note: {note}" for note in result.notes)]
-    lines += [f"Also from {table.source}, {table.place}" for table in result.tables[1:]]
+    lines += [f"Also from {tail_of(table.source)}, {table.place}" for table in result.tables[1:]]
     text = "\n".join([*lines, count, *map(format_row, [result.columns, *rows])])
     if not result.tables:
         return text

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from assistant.errors import ToolError
 from assistant.tools.consent import Consent
-from assistant.tools.paging import Pager, Remainder, Show, ToolResult, as_parts, plainly
+from assistant.tools.paging import Pager, Part, Remainder, Show, ToolResult, as_parts, plainly
 from assistant.tools.tool import OUTPUT_LIMIT, Tool
 from ingest import IbidError
 
@@ -49,6 +49,11 @@ class ToolSet:
         wanted = target.name if isinstance(target, Tool) else target
         if not self._remove(wanted):
             raise KeyError(f"There is no tool or tool set {target!r}")
+
+    def replace_all(self, *members: object) -> None:
+        for member in list(self._members):
+            self._remove(member if isinstance(member, ToolSet) else member.name)
+        self.add(*members)
 
     def __iter__(self) -> Iterator[Tool]:
         for member in self._members:
@@ -96,12 +101,24 @@ class ToolSet:
             tool = self._find(name)
             value = await call(tool, arguments, consent)
             if not isinstance(value, Remainder):
-                value = Remainder(tuple(as_parts(value)), tool.output_limit)
+                value = Remainder(tuple(as_parts(value)), tool.output_limit, self._checker(tool))
             return self._pager.page(value, show, room)
         except Exception as error:
             kind = "" if isinstance(error, IbidError) else f"{type(error).__name__}: "
             longest = min(_LONGEST_ERROR, max(room or OUTPUT_LIMIT, 200))
             return ToolResult(f"Error: {kind}{error}"[:longest], is_error=True)
+
+    def is_current(self, parts: Sequence[Part]) -> bool:
+        """Whether the unread pages of an output of this set's tools may still be shown."""
+        return True
+
+    def with_replaced(self, old: ToolSet, new: ToolSet) -> ToolSet:
+        """A copy in which a nested set's tools are those of another, with the same names."""
+        for name in {tool.name for tool in new} - {tool.name for tool in old}:
+            new.remove(name)
+        replaced = ToolSet()
+        replaced._members = [new if member is old else member for member in self._members]
+        return replaced
 
     async def start(self) -> list[str]:
         """Connect any nested set that needs it. Returns a sentence for each that failed."""
@@ -120,6 +137,13 @@ class ToolSet:
         if name not in tools:
             raise ToolError(f"There is no tool named {name!r}. There are: {', '.join(tools)}.")
         return tools[name]
+
+    def _checker(self, tool: Tool) -> Callable[[Sequence[Part]], bool]:
+        checks = [
+            self.is_current,
+            *(each._checker(tool) for each in self._sets() if tool.name in each),
+        ]
+        return lambda parts: all(check(parts) for check in checks)
 
     def _sets(self) -> list[ToolSet]:
         return [member for member in self._members if isinstance(member, ToolSet)]

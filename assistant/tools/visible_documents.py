@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 import difflib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import count
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -10,41 +14,51 @@ from assistant.errors import ToolError
 
 if TYPE_CHECKING:
     from assistant.retrieval import CollectionRetriever
-    from ingest import DocumentInfo
+    from ingest import DocumentInfo, Passage
 
 _NAMES_OFFERED = 10
 
 
 class VisibleDocuments:
     def __init__(self, retriever: CollectionRetriever) -> None:
-        self.within = retriever.within
+        self.scope = retriever.scope
         self.collection = retriever.collection
 
     def sources(self, name: str) -> list[str]:
         """The documents that a file name, path, folder or glob means. Never none."""
-        if sources := self.collection.find(name, self.within):
-            return sources
-        names = {
-            PurePath(document.source).name for document in self.collection.documents(self.within)
-        }
+        return [document.source for document in self.documents(name)]
+
+    def documents(self, name: str | None = None) -> list[DocumentInfo]:
+        """Those that the name means, or all, as they now are on disk."""
+        if not name:
+            return self.collection.current_documents(self.scope)
+        found = self.collection.find(name, self.scope)
+        if documents := found and self.collection.current_documents(self.scope.narrowed(found)):
+            return documents
+        names = {PurePath(document.source).name for document in self.documents()}
         similar = sorted(other for other in names if name.casefold() in other.casefold())
         similar = similar or difflib.get_close_matches(PurePath(name).name, names)
         hint = f"Similar: {', '.join(similar[:_NAMES_OFFERED])}." if similar else ""
         raise ToolError(f"No document is called {name!r}. {hint or 'See list_documents.'}")
 
-    def documents(self, name: str | None = None) -> list[DocumentInfo]:
-        """Those that the name means, or all, as they now are on disk."""
-        within = self.sources(name) if name else self.within
-        documents = self.collection.documents(within)
-        if self.collection.refresh([document.source for document in documents]):
-            documents = self.collection.documents(within)
-        return documents
-
     def one(self, name: str) -> str:
-        sources = [document.source for document in self.documents(name)]
-        if not sources:
-            raise ToolError(f"{name} has been deleted or can no longer be read.")
+        sources = self.sources(name)
         if len(sources) > 1:
-            listed = ", ".join(sources[:_NAMES_OFFERED])
+            listed = ", ".join(list(short_names(sources).values())[:_NAMES_OFFERED])
             raise ToolError(f"{name!r} means {len(sources)} documents. Name one: {listed}")
         return sources[0]
+
+    def marked(self, passages: Iterable[Passage]) -> list[Passage]:
+        """With those whose file is out of reach marked as such."""
+        is_away = cache(self.collection.view(self.scope).is_out_of_reach)
+        return [replace(each, out_of_reach=is_away(each.source)) for each in passages]
+
+
+def short_names(sources: Sequence[str]) -> dict[str, str]:
+    """Each path's end, long enough to tell it from the others. The rest stays on this machine."""
+    paths = {source: PurePath(source).parts for source in sources}
+    for length in count(2):
+        names = {source: "/".join(parts[-length:]) for source, parts in paths.items()}
+        if len(set(names.values())) == len(names):
+            break
+    return names

@@ -48,13 +48,12 @@ class PassageFinder:
         """No search finds what a document is about, but its first lines usually say."""
         if not isinstance(self.retriever, CollectionRetriever) or not wants_overview(question):
             return []
-        collection = self.retriever.collection
-        sources = [passage.source for passage in found]
-        if not sources:
-            allowed = {each.source for each in collection.documents(self.retriever.within)}
-            sources = [d.source for d in collection.documents(within) if d.source in allowed]
-        sources = documents_meant(question, sources)
-        collection.refresh(sources)
+        collection, scope = self.retriever.collection, self.retriever.scope.narrowed(within)
+        sources = [p.source for p in found] or [d.source for d in collection.documents(scope)]
+        if not (meant := documents_meant(question, sources)):
+            return []
+        current = {each.source for each in collection.current_documents(scope.narrowed(meant))}
+        sources = [source for source in meant if source in current]
         return [p for source in sources for p in opening(source, collection.sections(source))]
 
     def caveat(self, question: str, passages: Sequence[Passage]) -> str:

@@ -1,142 +1,138 @@
-"""Compare the disk with the catalog, and say what a sync has to do.
-
-Where ingested paths nest, the innermost decides what belongs under it.
-"""
+"""Compare the disk with the catalog, and say which files to read and which to drop."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-from ingest.discovery.scan import scan
+from ingest.discovery.file_filter import FileFilter
+from ingest.discovery.root import Presence, Root, SyncRequest
+from ingest.discovery.scan import FolderScan, scan, stamp
 from ingest.errors import IbidError
+from ingest.pipeline.roots import RootEditor
+from ingest.readers import versions
 from ingest.reports import IngestReport, Problem
-from ingest.store.catalog.files import FileRecord, Files, Root
-from ingest.system.paths import is_under
+from ingest.store.catalog import Catalog
+from ingest.store.catalog.files import FileRecord
+from ingest.system.paths import innermost, is_under
+from ingest.view import GONE, OUT_OF_REACH
 
 
 @dataclass(slots=True)
 class Changes:
-    changed: dict[str, str] = field(default_factory=dict)
-    """New and edited files, with their stamps."""
-    gone: list[str] = field(default_factory=list)
-    report: IngestReport = field(default_factory=IngestReport)
+    to_read: dict[str, str] = field(default_factory=dict)
+    """Files that are new or edited, or whose reader has improved, with their stamps."""
+    to_drop: list[str] = field(default_factory=list)
+    """Files that have gone, or are now kept out."""
+
+    def __bool__(self) -> bool:
+        return bool(self.to_read or self.to_drop)
 
 
-def named_roots(
-    files: Files, paths: Sequence[str], include: Sequence[str], exclude: Sequence[str]
-) -> list[Root]:
-    """The roots to sync. Each keeps its patterns until it is given others."""
-    known = {root.path: root for root in files.roots() if not root.forgotten}
-    roots = [known.get(path) or Root(path) for path in paths] or list(known.values())
-    if include or exclude:
-        return [replace(root, include=tuple(include), exclude=tuple(exclude)) for root in roots]
-    return roots
-
-
-def plan_sync(files: Files, roots: Sequence[Root], *, by_name: bool) -> Changes:
-    """Naming a folder brings back what was removed from it; a routine sync does not."""
-    stored = {root.path: root for root in files.roots()}
-    named = {root.path: root for root in roots}
-    nested = {p: root for p, root in stored.items() if _nearest(p, named)}
-    active: dict[str, Root] = {}
-    ended = []
-    for path, root in sorted((nested | named).items()):
-        parent = _nearest(path, active)
-        if root.forgotten:
-            lapsed = by_name
-        elif not parent or (by_name and path in named):
-            lapsed = False
-        else:
-            lapsed = not os.path.lexists(path)
-        if lapsed:
-            ended.append(root)
-        else:
-            active[path] = root
-
-    plan = Changes()
-    checked = [_plan_root(files, root, active, plan) for root in active.values()]
-    for root, now in zip(active.values(), checked, strict=True):
-        if now is None:
-            ended.append(root)
-        elif now != stored.get(root.path):
-            files.add_root(now)
-    for root in ended:
-        files.drop_root(root)
-    return plan
-
-
-def _nearest(path: str, roots: dict[str, Root]) -> str | None:
-    """The innermost root that is the path, or holds it."""
-    while path not in roots:
-        if (parent := os.path.dirname(path)) == path:
-            return None
-        path = parent
-    return path
-
-
-def _plan_root(files: Files, root: Root, active: dict[str, Root], plan: Changes) -> Root | None:
-    """Return the root as it now stands, or None if it was one file and that has been deleted."""
-    if root.forgotten:
-        return root
-    known = files.under(root.path)
-    if root.path in known and not os.path.lexists(root.path) and _on_its_disk(root):
-        plan.gone.append(root.path)
-        return None
-    if known and not os.path.exists(root.path):
-        raise _missing(root)
-    found = scan(Path(root.path), root.include, root.exclude)
-    if known and not found.files and not _on_its_disk(root):
-        raise _missing(root)
-
-    def owned(path: str) -> bool:
-        return len(active) == 1 or _nearest(path, active) == root.path
-
-    plan.report.skipped += [problem for problem in found.skipped if owned(problem.source)]
-    plan.report.failed += [problem for problem in found.unreadable if owned(problem.source)]
-    for path, stamp in found.files.items():
-        record = known.pop(path, None)
-        if not owned(path):
+def find_changes(
+    catalog: Catalog, editor: RootEditor, request: SyncRequest, report: IngestReport
+) -> Changes:
+    """Scan what the request names, and count in the report what needs no work."""
+    changes = Changes()
+    paths = editor.settle(request)
+    for path in paths:
+        if not (root := editor.root_of(path)):
             continue
-        if record and record.stamp == stamp:
-            _count_unchanged(plan.report, path, record)
-        else:
-            plan.changed[path] = stamp
-    plan.gone += [
-        path
-        for path in known
-        if owned(path) and not any(is_under(path, problem.source) for problem in found.unreadable)
-    ]
-    return replace(root, device=_device(root.path))
+        if (
+            path != root.path
+            and editor.root_of(innermost(os.path.dirname(path), paths) or "") is root
+        ):
+            continue  # A wider scan covers it.
+        known = {p: r for p, r in catalog.files.under(path).items() if editor.root_of(p) is root}
+        if root.presence is Presence.GONE:
+            changes.to_drop += known
+            report.missing += [Problem(root.path, GONE)] * bool(known)
+            continue
+        found = _scan(editor, root, path)
+        report.skipped += found.skipped
+        report.failed += found.unreadable
+        for file, now in found.files.items():
+            record = known.pop(file, None)
+            if not record or record.stamp != now or _is_worth_rereading(catalog, record):
+                changes.to_read[file] = now
+            elif record.problem is None:
+                report.unchanged += 1
+            else:
+                problems = report.skipped if record.skipped else report.failed
+                problems.append(Problem(file, record.problem))
+        away = _out_of_reach(editor.filter, root, known, found)
+        changes.to_drop += known.keys() - away
+        _note_disks(editor, root, path, found, away, report)
+    return changes
 
 
-def _count_unchanged(report: IngestReport, path: str, record: FileRecord) -> None:
-    if record.problem is None:
-        report.unchanged += 1
-    else:
-        (report.skipped if record.skipped else report.failed).append(Problem(path, record.problem))
+def changes_in(catalog: Catalog, sources: Iterable[str]) -> Changes:
+    """How some stored files differ from the catalog, with no scan."""
+    roots, file_filter = catalog.roots.by_path(), FileFilter(catalog.roots.rules())
+    changes = Changes()
+    for path in sources:
+        record, root = catalog.files.get(path), roots.get(innermost(path, roots) or "")
+        if not (record and root):
+            continue
+        presence = root.presence_of(path)
+        try:
+            if presence is Presence.GONE or file_filter.why_not_kept(root, path):
+                changes.to_drop.append(path)
+            elif presence is Presence.HERE and (now := stamp(os.stat(path))) != record.stamp:
+                changes.to_read[path] = now
+        except FileNotFoundError:
+            changes.to_drop.append(path)
+        except OSError as error:
+            cause = f"{error.filename}: {error.strerror}"
+            raise IbidError(f"Could not tell whether {path} is kept out ({cause}).") from None
+    return changes
 
 
-def _device(path: str) -> str:
-    folder = path if os.path.isdir(path) else os.path.dirname(path)
-    return str(os.stat(folder).st_dev) if os.path.isdir(folder) else ""
+def _scan(editor: RootEditor, root: Root, path: str) -> FolderScan:
+    if root.presence is not Presence.HERE or not os.path.lexists(path):
+        return FolderScan()
+    if not root.overrides and (reason := editor.filter.why_kept_out(root.path)):
+        return FolderScan(skipped=[Problem(path, reason)])
+    return scan(path, editor.filter, root.path, editor.roots)
 
 
-def _on_its_disk(root: Root) -> bool:
-    return _device(root.path) == root.device
-
-
-def is_away(files: Files, path: str) -> bool:
-    """Whether a file is missing because its whole folder is, as on an unplugged disk."""
-    roots = {root.path: root for root in files.roots()}
-    root = roots.get(_nearest(path, roots) or "")
-    if root is None or os.path.lexists(path):
+def _is_worth_rereading(catalog: Catalog, record: FileRecord) -> bool:
+    if record.edition >= versions.edition():
         return False
-    return not _on_its_disk(root) or (root.path != path and not os.path.isdir(root.path))
+    if record.problem or not record.content:
+        return True
+    return bool(versions.outdated(catalog.texts.readers(record.content)))
 
 
-def _missing(root: Root) -> IbidError:
-    return IbidError(
-        f"{root.path} is not there, so nothing was changed. If it is on a disk that is "
-        "unplugged, plug it in; if it has gone for good, forget it with `ibid remove`."
-    )
+def _out_of_reach(
+    file_filter: FileFilter, root: Root, unseen: Iterable[str], found: FolderScan
+) -> set[str]:
+    """Those of the files that a scan did not find which are not known to be gone or kept out."""
+    unreadable = {problem.source for problem in found.unreadable}
+    return {
+        path
+        for path in unseen
+        if innermost(path, unreadable)
+        or (
+            root.presence_of(path) is Presence.OUT_OF_REACH
+            and not file_filter.why_not_kept(root, path)
+        )
+    }
+
+
+def _note_disks(
+    editor: RootEditor,
+    root: Root,
+    path: str,
+    found: FolderScan,
+    away: set[str],
+    report: IngestReport,
+) -> None:
+    if root.presence is Presence.OUT_OF_REACH:
+        report.missing.append(Problem(root.path, OUT_OF_REACH))
+        return
+    unmounted = [each for each in root.unmounted() if any(is_under(file, each) for file in away)]
+    report.missing += [Problem(each, OUT_OF_REACH) for each in unmounted]
+    unscanned = [
+        each for each in root.mount_points if path != root.path and not is_under(each, path)
+    ]
+    editor.scanned(root, [*found.mount_points, *unmounted, *unscanned])

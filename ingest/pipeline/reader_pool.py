@@ -12,11 +12,12 @@ from typing import Any, Self, TypeVar
 
 from ingest import limits, readers
 from ingest.chunking import Chunked, chunk
-from ingest.discovery.scan import stamp
+from ingest.discovery.scan import is_edited, stamp
 from ingest.document import Document, Place
 from ingest.errors import Unreadable
 from ingest.system.cores import usable_cores
-from ingest.system.worker import CRASHED, Worker, WorkerDied
+from ingest.system.worker import Worker, WorkerDied
+from ingest.text.secrets import BLANKED
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -34,9 +35,16 @@ class Inaccessible(Unreadable):
 class FileText:
     digest: str
     size: int
+    stamp: str = ""
+    """The file's, after it was read."""
     title: str = ""
     chunks: list[Chunked] = field(default_factory=list)
     scans: list[Place] = field(default_factory=list)
+    readers: set[str] = field(default_factory=set)
+
+    @property
+    def secrets(self) -> int:
+        return sum(each.section.text.count(BLANKED) for each in self.chunks)
 
 
 _Part = tuple[Document, list[Chunked]]
@@ -68,7 +76,9 @@ class ReaderPool:
                 for document, chunks in (part.result() for part in parts):
                     reading.chunks += chunks
                     reading.scans += document.scans
-                if stamp(os.stat(path)) != stamps[path]:
+                    reading.readers |= document.readers
+                reading.stamp = stamp(os.stat(path))
+                if is_edited(stamps[path], reading.stamp):
                     raise Inaccessible("changed while it was being read")
             except Unreadable as problem:
                 yield path, problem
@@ -114,6 +124,7 @@ class ReaderPool:
             return reading, []
         document, reading.chunks = self._call(_read_part, path, 0)
         reading.title, reading.scans = document.title, document.scans
+        reading.readers = document.readers
         later = range(1, document.parts)
         return reading, [self._threads.submit(self._call, _read_part, path, n) for n in later]
 
@@ -127,7 +138,7 @@ class ReaderPool:
             )
         except WorkerDied as error:
             # A crash can come from outside, and costs little to repeat. A limit would be met again.
-            kind = Inaccessible if str(error) == CRASHED else Unreadable
+            kind = Inaccessible if error.crashed else Unreadable
             raise kind(f"its reader {error}") from None
         except Unreadable:
             raise

@@ -1,43 +1,71 @@
-"""Follow changes to the ingested folders."""
+"""Wait for changes to the ingested folders."""
 
 import os
+import time
 from collections.abc import Iterator, Sequence
 
 import watchfiles
 
-from ingest.pipeline import Syncer
-from ingest.pipeline.changes import named_roots
-from ingest.reports import IngestReport, OnProgress
-from ingest.system.paths import is_under
+from ingest.store.stores import Stores
+from ingest.system.paths import data_folder, innermost, resolved, resolved_paths
 
-_FIRST_LOOK_MILLISECONDS = 500
+_LOOK_SECONDS = 0.5
 
 
-def watch(syncer: Syncer, paths: Sequence[str], on_progress: OnProgress) -> Iterator[IngestReport]:
-    """Yield a report for each sync that changed something."""
-    roots = named_roots(syncer.catalog.files, paths, (), ())
-    own_data = str(syncer.catalog.folder.resolve())
+def changes_under(stores: Stores, paths: Sequence[str]) -> Iterator[None]:
+    """Yield whenever a sync is due, until the collection is deleted.
 
-    def matters(change: watchfiles.Change, path: str) -> bool:
-        return not is_under(path, own_data) and any(is_under(path, root.path) for root in roots)
+    The roots are looked up again and again, since another terminal may add or remove one, and a
+    folder may be swapped, unplugged or reached by a link that is repointed.
+    """
+    while not stores.is_deleted():
+        watched = _watched(stores, paths)
+        for is_due in _events(stores, watched):
+            if stores.is_deleted() or _watched(stores, paths) != watched:
+                break
+            if is_due:
+                yield
 
+
+def _watched(stores: Stores, paths: Sequence[str]) -> dict[str, object]:
+    """The roots, each with what tells the folder that is there from one that takes its place."""
+    named = set(resolved_paths(paths))
+    return {
+        target: (_inode(target), root.unmounted())
+        for root in stores.catalog.roots.by_path().values()
+        for target in root.targets().values()
+        if not root.one_off and (not named or innermost(target, named))
+    }
+
+
+def _inode(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _events(stores: Stores, roots: dict[str, object]) -> Iterator[bool]:
+    """Whether anything has changed, at each look. The first covers what came before the watch."""
+    own_data = {resolved(data_folder()), resolved(stores.catalog.folder)}
     # Editors save by replacing a file, which would end a watch on the file itself.
-    folders = {r.path if os.path.isdir(r.path) else os.path.dirname(r.path) for r in roots}
+    present = filter(os.path.exists, roots)
+    folders = {path if os.path.isdir(path) else os.path.dirname(path) for path in present}
+    if not folders:
+        yield True
+        while True:
+            time.sleep(_LOOK_SECONDS)
+            yield False
     batches = watchfiles.watch(
         *folders,
-        watch_filter=matters,
-        rust_timeout=_FIRST_LOOK_MILLISECONDS,
+        watch_filter=lambda _, path: bool(innermost(path, roots)) and not innermost(path, own_data),
+        rust_timeout=int(_LOOK_SECONDS * 1000),
         yield_on_timeout=True,
         ignore_permission_denied=True,
     )
-    failed = set(syncer.catalog.files.failures())
     for number, changes in enumerate(batches):
-        # The first look finds what changed during the ingest, before the watch began.
-        if changes or number == 0:
-            present = [
-                r for r in roots if os.path.exists(r.path) or syncer.catalog.files.under(r.path)
-            ]
-            report = syncer.sync(present, False, False, on_progress)
-            if report.added or report.updated or report.removed or set(report.failed) - failed:
-                yield report
-            failed = set(report.failed)
+        # A folder that is deleted and made again may get the same inode, but not the same watch.
+        if any(path in folders for kind, path in changes if kind is not watchfiles.Change.modified):
+            return
+        yield bool(changes) or number == 0

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ingest.document import Place
+from ingest.system.paths import tail_of
 
 Value = int | float | str | None
 Type = Literal["integer", "number", "date", "text"]
@@ -30,7 +31,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        lines = [f"{self.name}: {self.rows:,} rows from {self.source}, {self.place}"]
+        lines = [f"{self.name}: {self.rows:,} rows from {tail_of(self.source)}, {self.place}"]
         lines += [f"  Title: {title}" for title in self.place.headings]
         for column in self.columns:
             examples = ", ".join(map(repr, column.examples))

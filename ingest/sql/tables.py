@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ingest.errors import IbidError
 from ingest.limits import QUERY_SECONDS, READER_MEMORY_BYTES
 from ingest.reports import DocumentInfo
+from ingest.scope import Scope
 from ingest.sql.cache import cache_file, cached_tables, read_only
 from ingest.sql.description import Result, Table, quoted, unused
 from ingest.sql.query import Stored, run_query
@@ -27,9 +28,9 @@ _RESERVED += "to transaction union update values where"
 class Tables:
     """A file with one table lends it its name; with more, each adds its sheet's: budget_2024."""
 
-    def __init__(self, collection: "Collection", within: Sequence[str] = ()) -> None:
+    def __init__(self, collection: "Collection", scope: Scope | None = None) -> None:
         self._collection = collection
-        self._within = within
+        self._scope = scope or collection.scope()
 
     def names(self) -> dict[str, str]:
         """For each file with tables, the name that theirs start with. Nothing is loaded."""
@@ -64,7 +65,7 @@ class Tables:
         return result
 
     def _documents(self) -> dict[str, DocumentInfo]:
-        found = [d for d in self._collection.documents(self._within) if d.has_tables]
+        found = [d for d in self._collection.documents(self._scope) if d.has_tables]
         paths = {d.source: Path(d.source) for d in found}
         stems = Counter(_identifier(path.stem) for path in paths.values())
         names = Counter(_identifier(path.name) for path in paths.values())
@@ -81,7 +82,8 @@ class Tables:
 
     def _load(self, sources: Iterable[str]) -> list[tuple[Table, Stored]]:
         wanted = set(sources).intersection(self.names())
-        self._collection.refresh(sorted(wanted))
+        if self._collection.refresh(sorted(wanted), self._scope):
+            wanted -= self._collection.stale(wanted)
         documents = self._documents()
         taken = set(documents)
         return [

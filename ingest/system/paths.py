@@ -6,6 +6,8 @@ from pathlib import Path, PurePath
 
 from platformdirs import user_cache_path, user_config_path, user_data_path
 
+from ingest.system.portability import as_spelt_on_disk
+
 Paths = Iterable[str | Path] | str | Path
 
 
@@ -48,7 +50,7 @@ def innermost(path: str, folders: Container[str]) -> str | None:
 
 def resolved(path: str | Path) -> str:
     """The one spelling under which a path is stored."""
-    return str(Path(path).expanduser().resolve())
+    return str(as_spelt_on_disk(Path(path).expanduser().resolve()))
 
 
 def listed_paths(paths: Paths) -> list[str]:

@@ -39,7 +39,7 @@ def snapshot(collection):
     """All that a collection holds, apart from its own numbering, with both indexes checked."""
     catalog = collection.catalog
     status = collection.status()
-    assert collection.syncer.keywords.searcher().num_docs == status.passages
+    assert collection.stores.keywords.searcher().num_docs == status.passages
     assert collection.chroma.count() == status.passages
     held = {}
     for document in collection.documents():

@@ -4,8 +4,8 @@ from importlib import import_module
 
 import typer
 
+from assistant.cli.opening import Opener
 from assistant.cli.options import AssistantOptions, with_assistant_options
-from assistant.cli.startup import open_collection, open_retriever, settings_for
 from assistant.cli.terminal.errors import FAILED
 from assistant.cli.terminal.stdin import is_interactive
 
@@ -24,16 +24,11 @@ def chat(options: AssistantOptions) -> None:
       ibid chat --workspace ~/drafts
     """
     from assistant.cli.chat.loop import Chat
-    from assistant.cli.session import Session
 
-    settings = settings_for(options)
+    opener = Opener(options, is_chat=True)
     if is_interactive():  # Once the models are loading, an import takes twice as long.
         import_module("assistant.cli.chat.line_editor")
-    with open_collection(settings) as collection:
-        retriever = None
-        if not options.no_documents:
-            retriever = open_retriever(collection, options.from_paths, required=False, finish=True)
-        with Session(options, settings, retriever) as session:
-            succeeded = Chat(session, retriever).run()
+    with opener.session() as session:
+        succeeded = Chat(session, opener).run()
     if not succeeded:
         raise typer.Exit(FAILED)

@@ -4,6 +4,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import PurePath
 from typing import TYPE_CHECKING
@@ -23,9 +24,13 @@ from assistant.cli.terminal.labels import short_path
 from assistant.cli.terminal.output import note
 from assistant.conversation.store import ConversationStore
 from assistant.util.sanitise import safe
+from ingest import IbidError
 
 if TYPE_CHECKING:
     from assistant.retrieval import CollectionRetriever
+
+Searched = Callable[[], "CollectionRetriever | None"]
+"""Gives what the chat searches now, which /load can change."""
 
 _HISTORY_LENGTH = 200
 _MOST_COMPLETIONS = 200
@@ -33,7 +38,7 @@ _OPEN_MENTION = re.compile(r'(?<![^\s(])@(?:"([^"\n]*)|([^\s"]*))$')
 
 
 def typed_lines(
-    store: ConversationStore, retriever: "CollectionRetriever | None", load: Callable[[], None]
+    store: ConversationStore, retriever: Searched, load: Callable[[], None]
 ) -> Iterator[str]:
     """`load` is called once the first prompt is on its way, so that it cannot delay it."""
     session = PromptSession[str](
@@ -89,16 +94,18 @@ class SavedQuestions(History):
         self._store = store
 
     def load_history_strings(self) -> Iterable[str]:
-        conversations = (self._store.open(info.name) for info in self._store.list())
-        turns = (turn for conversation in conversations for turn in conversation.newest_first())
-        return dict.fromkeys(safe(turn.question) for turn in islice(turns, _HISTORY_LENGTH))
+        with suppress(IbidError):  # A damaged store has been reported, and the chat goes on.
+            conversations = (self._store.open(info.name) for info in self._store.list())
+            turns = (turn for each in conversations for turn in each.newest_first())
+            return dict.fromkeys(safe(turn.question) for turn in islice(turns, _HISTORY_LENGTH))
+        return ()
 
     def store_string(self, string: str) -> None:
         """The turn is saved with its conversation."""
 
 
 class ChatCompleter(Completer):
-    def __init__(self, store: ConversationStore, retriever: "CollectionRetriever | None") -> None:
+    def __init__(self, store: ConversationStore, retriever: Searched) -> None:
         self._store = store
         self._retriever = retriever
 
@@ -128,9 +135,9 @@ class ChatCompleter(Completer):
 
     def _files(self, typed: str) -> Iterator[str]:
         """Each file by its name, or by its path if others share the name."""
-        if not self._retriever:
+        if not (retriever := self._retriever()):
             return
-        documents = self._retriever.collection.documents(self._retriever.within)
+        documents = retriever.collection.documents(retriever.scope)
         paths = [PurePath(document.source) for document in documents]
         uses = Counter(path.name.casefold() for path in paths)
         for path in paths:

@@ -1,10 +1,10 @@
 """Read a line, run the command or ask the question, and go on whatever happens."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from assistant.cli.chat.mentions import resolve_mentions
 from assistant.cli.chat.slash_commands import Commands
+from assistant.cli.opening import Opener
 from assistant.cli.session import Session
 from assistant.cli.terminal.answers import note_usage, print_question
 from assistant.cli.terminal.errors import report_failure
@@ -13,17 +13,15 @@ from assistant.cli.terminal.labels import count, short_path
 from assistant.cli.terminal.output import ReaderLeft, Styled, err, note, out
 from assistant.cli.terminal.stdin import is_interactive, piped_lines
 from assistant.errors import LimitReached
-
-if TYPE_CHECKING:
-    from assistant.retrieval import CollectionRetriever
+from assistant.retrieval import CollectionRetriever
 
 
 class Chat:
-    def __init__(self, session: Session, retriever: "CollectionRetriever | None") -> None:
+    def __init__(self, session: Session, opener: Opener) -> None:
         self._session = session
         self._assistant = session.assistant
-        self._retriever = retriever
-        self._commands = Commands(session)
+        self._store = opener.store
+        self._commands = Commands(session, opener)
         self._interactive = is_interactive()
         self._last_answered = True
 
@@ -64,7 +62,8 @@ class Chat:
         self._last_answered = False
         if not self._interactive and out.is_terminal:
             print_question(err, line)
-        question, files = resolve_mentions(line, self._retriever) if self._retriever else (line, [])
+        retriever = self._retriever()
+        question, files = resolve_mentions(line, retriever) if retriever else (line, [])
         with without_echo():
             note_usage(self._session.ask(question, files))
         self._last_answered = True
@@ -73,15 +72,19 @@ class Chat:
         from assistant.cli.chat.line_editor import typed_lines
 
         self._greet()
-        return typed_lines(self._session.store, self._retriever, self._assistant.warm_up)
+        return typed_lines(self._store, self._retriever, self._assistant.warm_up)
+
+    def _retriever(self) -> CollectionRetriever | None:
+        documents = self._assistant.documents
+        return documents if isinstance(documents, CollectionRetriever) else None
 
     def _greet(self) -> None:
-        if not self._retriever:
+        if not (retriever := self._retriever()):
             about = "no documents"
-        elif self._retriever.within:
-            about = ", ".join(map(short_path, self._retriever.within))
+        elif paths := retriever.scope.bounds:
+            about = ", ".join(map(short_path, paths))
         else:
-            about = f"collection {self._retriever.collection.name}"
+            about = f"collection {retriever.collection.name}"
         err.line(Styled("ibid", "bold"), f" with {self._assistant.model}, on {about}")
         conversation = self._assistant.conversation
         if turns := len(conversation):

@@ -24,7 +24,7 @@ def resolve_mentions(line: str, retriever: "CollectionRetriever") -> tuple[str, 
 
     def resolve(match: re.Match[str]) -> str:
         name = match[1] or match[2]
-        if found := retriever.collection.find(name, retriever.within):
+        if found := retriever.collection.find(name, retriever.scope):
             files.extend(found)
             return name
         # A handle, or a decorator in pasted code, is only text. A mistyped file is not.

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from assistant.cli.commands.conversations import export_to, print_conversations
+from assistant.cli.opening import Opener
 from assistant.cli.session import Session
 from assistant.cli.terminal.answers import print_sources, print_transcript
 from assistant.cli.terminal.labels import count, file_link, print_passage, print_terms
@@ -40,10 +41,11 @@ KEYS = [
 
 
 class Commands:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, opener: Opener) -> None:
         self._session = session
         self._assistant = session.assistant
-        self._store = session.store
+        self._opener = opener
+        self._store = opener.store
         self.leaving = False
 
     def run(self, line: str) -> None:
@@ -93,7 +95,7 @@ class Commands:
             out.line("Nothing has been asked yet.")
 
     def new(self, name: str = "") -> None:
-        earlier, fresh = self._assistant.conversation, self._store.new()
+        earlier, fresh = self._assistant.conversation, self._opener.new_conversation()
         if name:
             fresh.rename(name)
         self._assistant.conversation = fresh
@@ -113,7 +115,7 @@ class Commands:
         out.line(f"{state} as {conversation.name}.")
 
     def load(self, name: str) -> None:
-        self._assistant.conversation = conversation = self._store.open(name)
+        self._opener.take_up(self._session, conversation := self._store.open(name))
         out.line(f"Loaded {conversation.name}, {count(len(conversation), 'turn')}; see /history.")
 
     def conversations(self) -> None:

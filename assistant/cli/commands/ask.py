@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from assistant.cli.opening import Opener
 from assistant.cli.options import AsJson, AssistantOptions, Batch, with_assistant_options
-from assistant.cli.startup import open_collection, open_retriever, read_batch, settings_for
-from assistant.cli.terminal.answers import Show, answer_record, note_usage
+from assistant.cli.startup import read_batch
+from assistant.cli.terminal.answers import answer_record, note_usage
 from assistant.cli.terminal.errors import FAILED, WrongUse
+from assistant.cli.terminal.labels import count
 from assistant.cli.terminal.output import note, out, warn
-from assistant.cli.terminal.stdin import piped_text
+from assistant.cli.terminal.stdin import piped_text, refuse_further_questions
 from assistant.errors import LimitReached
 from ingest import IbidError
 
@@ -41,12 +43,10 @@ def ask(
       ibid ask --model ollama/llama3.2 "Who are the parties?" --json
       git log -20 | ibid ask "What changed in the parser?"
     """
-    from assistant.retrieval import Retriever, TextRetriever
-
     question = " ".join(words or ()).strip()
     if batch and (words or options.resume or options.conversation):
         raise WrongUse("--batch takes no question, and uses no saved conversation.")
-    settings = settings_for(options)
+    opener = Opener(options, is_chat=False)
     questions = read_batch(batch) if batch else []
     if not words and not batch:
         question = piped_text().strip()
@@ -58,30 +58,24 @@ def ask(
         if not (text := piped_text(wait=True)).strip():
             raise IbidError("--from - reads stdin, which was empty.")
     elif words and not options.from_paths:
-        text = piped_text()
+        refuse_further_questions(text := piped_text().rstrip())
 
-    with open_collection(settings) as collection:
-        documents: Retriever | None = None
-        if text.strip():
-            documents = TextRetriever(text)
-        elif not options.no_documents:
-            required = not options.workspace
-            documents = open_retriever(collection, options.from_paths, required=required)
+    if text:
+        lines = count(len(text.splitlines()), "line")
+        note(f"Answering from the {lines} on stdin, and not from a collection.")
 
-        from assistant.cli.session import Session
-
-        show: Show = "progress" if as_json or batch else "everything"
-        with Session(options, settings, documents, show=show) as session:
-            if batch:
-                _answer_all(session, questions)
-            else:
-                _answer(session, question, as_json)
+    with opener.session("progress" if as_json or batch else "everything", text) as session:
+        if batch:
+            _answer_all(session, questions)
+        else:
+            _answer(session, question, as_json)
 
 
 def _answer(session: "Session", question: str, as_json: bool) -> None:
     turn = session.ask(question)
     if as_json:
-        out.json(answer_record(turn, session.assistant.conversation.name))
+        conversation = session.assistant.conversation
+        out.json(answer_record(turn, conversation.name if conversation.is_saved else None))
     else:
         note_usage(turn)
 

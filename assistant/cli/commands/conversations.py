@@ -1,8 +1,6 @@
 """`ibid conversations`."""
 
-import functools
 import json
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -13,7 +11,8 @@ from typing import Annotated, Literal
 import typer
 
 from assistant.cli.options import AsJson, Confirmed, complete_conversation
-from assistant.cli.terminal.consent import confirm_deletion
+from assistant.cli.terminal.consent import confirm_deletion, confirm_replacing
+from assistant.cli.terminal.errors import WrongUse
 from assistant.cli.terminal.labels import count, print_table
 from assistant.cli.terminal.output import Styled, note, one_line, out
 from assistant.conversation.conversation import Conversation
@@ -22,6 +21,7 @@ from assistant.conversation.export.markdown import to_markdown
 from assistant.conversation.store import ConversationInfo, ConversationStore
 from assistant.util.sanitise import safe
 from ingest import IbidError
+from ingest.system.files import write_whole
 
 Format = Literal["markdown", "md", "json", "html"]
 Name = Annotated[str, typer.Argument(metavar="NAME", autocompletion=complete_conversation)]
@@ -31,7 +31,11 @@ NameOrLatest = Annotated[
         metavar="[NAME]", autocompletion=complete_conversation, help="By default, the latest."
     ),
 ]
-_FORMATS: dict[str, Format] = {".json": "json", ".html": "html", ".htm": "html"}
+_FORMATS: dict[str, Format] = {
+    ".json": "json",
+    **dict.fromkeys([".html", ".htm"], "html"),
+    **dict.fromkeys([".md", ".markdown", ".txt", ""], "markdown"),
+}
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -142,6 +146,7 @@ def export(
         typer.Option("--output", "-o", metavar="FILE", help="Write here, and not to stdout."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="The same as --format json.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Replace FILE if it exists.")] = False,
 ) -> None:
     """Write a conversation as Markdown, JSON or one HTML page.
 
@@ -157,7 +162,7 @@ def export(
     with ConversationStore() as store:
         conversation = _open(store, name)
         if output and output != Path("-"):
-            export_to(conversation, output, format_)
+            export_to(conversation, output, format_, replace=yes)
             note(f"Exported {conversation.name} to {output}.")
         else:
             out.write(_exported(conversation, format_))
@@ -211,11 +216,23 @@ def print_conversations(listed: Sequence[ConversationInfo]) -> None:
     print_table([("NAME", "UPDATED", "TURNS", "FIRST QUESTION"), *rows], crop=True)
 
 
-def export_to(conversation: Conversation, path: Path, format_: Format | None = None) -> None:
-    text = _exported(conversation, format_ or _FORMATS.get(path.suffix.lower()))
-    private = functools.partial(os.open, mode=0o600)
-    with open(path, "w", encoding="utf-8", opener=private) as file:
-        file.write(safe(text))
+def export_to(
+    conversation: Conversation, path: Path, format_: Format | None = None, *, replace: bool = False
+) -> None:
+    if not (format_ := format_ or _FORMATS.get(path.suffix.lower())):
+        raise WrongUse(
+            f"A conversation cannot be written as {path.suffix}. Use .md, .html or .json."
+        )
+    content = safe(_exported(conversation, format_)).encode()
+    if path.exists() and not path.is_file():  # A device or a pipe, which holds nothing to lose.
+        path.write_bytes(content)
+        return
+    if path.exists() and not replace:
+        confirm_replacing(path)
+    try:
+        write_whole(path.resolve(), content, mode=0o600)
+    except OSError as error:
+        raise IbidError(f"Could not write {path}: {error.strerror}. Nothing was changed.") from None
 
 
 def _exported(conversation: Conversation, format_: Format | None) -> str:

@@ -15,7 +15,7 @@ from assistant.cli.options import (
     complete_collection,
     complete_model,
 )
-from assistant.cli.startup import load_settings, nothing_in, open_collection, sync
+from assistant.cli.startup import load_settings, nothing_in, open_collection, settled, visit
 from assistant.cli.terminal.labels import count, print_table
 from assistant.cli.terminal.output import Styled, one_line, out
 from assistant.cli.terminal.progress import Activity
@@ -84,8 +84,8 @@ def evaluate(
         for name in dict.fromkeys(collection_names or [settings.collection]):
             collection = stack.enter_context(open_collection(settings, name))
             if from_paths:
-                sync(collection, from_paths, quick=False)
-            if collection.is_empty():
+                visit(collection, collection.scope(from_paths), quick=False)
+            elif collection.is_empty():
                 raise IbidError(nothing_in(collection))
             collections.append(collection)
         variants = list(dict.fromkeys(["default", *(compare or ())]))
@@ -95,7 +95,7 @@ def evaluate(
             retrieval[label] = score_retrieval(questions, retriever, partial(activity.show, label))
             for model in models or ():
                 column = f"{model}, {label}" if len(retrievers) > 1 else model
-                chosen = Settings.load(model=model, base_url=base_url)
+                chosen = settled(Settings.load(model=model, base_url=base_url), answers=True)
                 with Session(AssistantOptions(), chosen, retriever, show="nothing") as session:
                     progress = partial(activity.show, column)
                     answers[column] = score_answers(questions, session.ask_apart, progress)

@@ -12,9 +12,13 @@ from assistant.cli.startup import download_models, load_settings, open_collectio
 from assistant.cli.terminal.labels import count, short_path
 from assistant.cli.terminal.output import Styled, note, one_line, out
 from assistant.cli.terminal.progress import Activity
-from assistant.cli.terminal.summaries import print_report, print_status, warn_of_problems
+from assistant.cli.terminal.summaries import (
+    print_report,
+    print_status,
+    warn_of_missing,
+    warn_of_problems,
+)
 from ingest import Collection, IbidError, IngestReport
-from ingest.system.paths import resolved
 
 
 def ingest(
@@ -26,11 +30,13 @@ def ingest(
     ] = None,
     include: Annotated[
         list[str] | None,
-        typer.Option(metavar="GLOB", help="Read only the files that match. Repeatable."),
+        typer.Option(
+            metavar="GLOB", help="Read only what matches, or undo the same --exclude. Repeatable."
+        ),
     ] = None,
     exclude: Annotated[
         list[str] | None,
-        typer.Option(metavar="GLOB", help="Leave out the files that match. Repeatable."),
+        typer.Option(metavar="GLOB", help="Leave out what matches, from now on. Repeatable."),
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Follow changes until Ctrl-C.")] = False,
     strict: Annotated[
@@ -67,6 +73,7 @@ def ingest(
             else:
                 print_report(report)
                 warn_of_problems(report)
+                warn_of_missing(report.missing)
 
         if paths:
             download_models(collection, paths)
@@ -116,6 +123,15 @@ def show(
     page: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only this page or slide.")
     ] = None,
+    part: Annotated[
+        str | None,
+        typer.Option(
+            "--part",
+            "--message",
+            metavar="PART",
+            help="Only this message of a mailbox, by its number, or this file of an archive.",
+        ),
+    ] = None,
     collection_name: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -125,12 +141,15 @@ def show(
     Examples:
       ibid show handbook.pdf
       ibid show handbook.pdf --page 12
+      ibid show inbox.mbox --message 7
     """
+    from assistant.tools.excerpts import in_part
+
     with open_collection(load_settings(collection=collection_name)) as collection:
         source = _find_one(collection, str(file))
         sections = [
             section
-            for section in collection.sections(source)
+            for section in in_part(collection.sections(source), part)
             if page is None or page in (section.place.page, section.place.slide)
         ]
     if page and not sections:
@@ -146,15 +165,11 @@ def show(
 
 
 def _find_one(collection: Collection, name: str) -> str:
-    match collection.find(name):
+    match collection.find(name) or collection.find_stored(name):
         case [source]:
             return source
-        case [] if Path(name).is_file():
-            return resolved(name)  # The collection will say why it has no text of it.
         case []:
-            raise IbidError(
-                f"No ingested file matches {name}. `ibid status` lists those that were unreadable."
-            )
+            raise IbidError(f"{name} is not in the collection. `ibid status` says what is.")
         case sources:
             listed = "".join(f"\n  {short_path(source)}" for source in sources[:20])
             raise IbidError(f"{name} matches {count(len(sources), 'file')}. Name one:{listed}")
@@ -165,17 +180,18 @@ def remove(
     collection_name: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
-    """Forget files and folders. The files themselves stay.
+    """Erase files and folders from the collection. The files themselves stay.
+
+    Each stays out, also for --from, until you ingest that very path again.
 
     \b
     Examples:
       ibid remove ~/contracts/old
     """
     with open_collection(load_settings(collection=collection_name)) as collection:
-        before = collection.status().paths
         counts = {path: collection.remove(path) for path in paths}
-    removed = sum(counts.values())
-    unknown = [str(path) for path, n in counts.items() if not n and resolved(path) not in before]
+    removed = sum(filter(None, counts.values()))
+    unknown = [str(path) for path, number in counts.items() if number is None]
     if as_json:
         out.json({"removed": removed})
     else:

@@ -11,6 +11,7 @@ from assistant.cli.terminal.errors import WrongUse
 from assistant.cli.terminal.labels import print_passage
 from assistant.cli.terminal.output import Styled, note, out
 from assistant.cli.terminal.progress import Activity
+from assistant.cli.terminal.summaries import warn_of_missing
 from ingest import Passage
 
 
@@ -42,7 +43,8 @@ def search(
         raise WrongUse("Give either a query or --batch FILE.")
     questions = read_batch(batch) if batch else []
     with open_collection(load_settings(collection=collection_name)) as collection:
-        retriever = open_retriever(collection, from_paths)
+        retriever = open_retriever(collection, collection.scope(from_paths or ()))
+        warn_of_missing(collection.view(retriever.scope).missing())
         for done, each in enumerate(questions):
             with Activity() as activity:
                 activity.show("Searching", done, len(questions))
@@ -70,6 +72,7 @@ def _record(passage: Passage, explain: bool) -> dict[str, Any]:
         "text": passage.text,
         "score": float(passage.score),
         "place": passage.place.to_dict(),
+        "out_of_reach": passage.out_of_reach,
     }
     return record | {"explanation": passage.explanation} if explain else record
 

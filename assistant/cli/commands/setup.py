@@ -106,14 +106,15 @@ def config(
 def mcp(from_paths: FromPaths = None, collection_name: CollectionName = None) -> None:
     """Serve the documents to an MCP client, over stdio.
 
-    The tools only read. The models stay loaded, and new ingests are seen.
+    The tools only read. The models stay loaded, and each call sees the collection as it is then.
 
     \b
     Examples:
       ibid mcp --collection work
     """
     with open_collection(load_settings(collection=collection_name)) as collection:
-        retriever = open_retriever(collection, from_paths, required=False, finish=True)
+        scope = collection.scope(from_paths or ())
+        retriever = open_retriever(collection, scope, required=False, finish=True)
         if is_interactive():
             note("Waiting for an MCP client on stdin. Ctrl-D stops.")
 

@@ -1,6 +1,7 @@
 """Asking before anything is changed or deleted."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
@@ -24,6 +25,12 @@ def confirm_deletion(what: str, confirmed: bool) -> None:
         return
     if not typer.confirm(safe(f"Delete {what}?"), err=True):
         raise IbidError("Nothing was deleted.")
+
+
+def confirm_replacing(file: Path) -> None:
+    """Naming an output does not say that an earlier file may go, so a script must give --yes."""
+    if not (is_interactive() and typer.confirm(safe(f"Replace {file}?"), err=True)):
+        raise IbidError(f"{file} exists already. Give another name, or --yes to replace it.")
 
 
 class Cancelled(Exception):

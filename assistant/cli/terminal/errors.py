@@ -62,7 +62,7 @@ def _describe(error: Exception) -> str:
 def without_keys(text: str) -> str:
     """A library's message may repeat the key that it was given."""
     with suppress(IbidError, OSError):
-        settings = Settings.load()
+        settings = Settings.load(trust_dotenv=True)
         for setting in fields(settings):
             key = getattr(settings, setting.name) if "is_key" in setting.metadata else None
             if key and len(key) >= _SHORTEST_KEY:

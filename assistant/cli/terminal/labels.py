@@ -34,7 +34,8 @@ def file_link(source: str, page: int | None = None) -> Styled:
 
 def source_label(passage: Passage) -> list[Part]:
     where = one_line(str(passage.place))
-    return [file_link(passage.source, passage.page), f", {where}" if where else ""]
+    away = Styled(" (out of reach: as it was last read)" * passage.out_of_reach, "yellow")
+    return [file_link(passage.source, passage.page), f", {where}" if where else "", away]
 
 
 def print_passage(

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from ingest.store.catalog.database import Database
+from ingest.store.catalog.database import CatalogDatabase
 from ingest.store.catalog.files import Files
+from ingest.store.catalog.roots import Roots
 from ingest.store.catalog.texts import Texts
 from ingest.store.catalog.vectors import StoredVectors
 
@@ -13,7 +14,8 @@ CATALOG_FILE = "catalog.sqlite"
 class Catalog:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.database = Database(folder / CATALOG_FILE)
+        self.database = CatalogDatabase(folder / CATALOG_FILE)
+        self.roots = Roots(self.database)
         self.files = Files(self.database)
         self.texts = Texts(self.database)
         self.vectors = StoredVectors(self.database)

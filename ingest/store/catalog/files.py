@@ -1,31 +1,26 @@
-"""The catalog's record of the paths it follows and the files under them."""
+"""The catalog's record of each file: what it was like when it was read, and what came of that."""
 
-import json
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from ingest.reports import DocumentInfo, Problem
-from ingest.store.catalog.database import AMONG, Database, listed
+from ingest.reports import DocumentInfo
+from ingest.store.catalog.database import CatalogDatabase
+from ingest.system.database import AMONG, listed
 from ingest.system.paths import is_under
-
-
-@dataclass(frozen=True, slots=True)
-class Root:
-    path: str
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    device: str = ""
-    """The disk that it was on, which tells an emptied folder from a bare mount point."""
-    forgotten: bool = False
 
 
 class FileRecord(NamedTuple):
     stamp: str
     content: int | None = None
+    """What it said when it was last read with success."""
     problem: str | None = None
+    """Why the latest attempt gave no text."""
     skipped: bool = False
+    superseded: bool = False
+    """It has been edited since its content was read, so that content must not answer."""
+    edition: int = 0
+    """That of the readers at the latest attempt, or 0 if the attempt is worth repeating."""
 
 
 _UNDER = "(path = ? OR path >= ? AND path < ?)"
@@ -37,22 +32,8 @@ def _bounds(folder: str) -> tuple[str, str, str]:
 
 
 class Files:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: CatalogDatabase) -> None:
         self._database = database
-
-    def roots(self) -> list[Root]:
-        rows = self._database.rows("SELECT * FROM roots")
-        return [
-            Root(path, tuple(json.loads(include)), tuple(json.loads(exclude)), device, bool(gone))
-            for path, include, exclude, device, gone in rows
-        ]
-
-    def add_root(self, root: Root) -> None:
-        row = (root.path, listed(root.include), listed(root.exclude), root.device, root.forgotten)
-        self._database.rows("REPLACE INTO roots VALUES (?, ?, ?, ?, ?)", *row)
-
-    def drop_root(self, root: Root) -> None:
-        self._database.rows("DELETE FROM roots WHERE path = ?", root.path)
 
     def under(self, folder: str) -> dict[str, FileRecord]:
         rows = self._database.rows(f"SELECT * FROM files WHERE {_UNDER}", *_bounds(folder))
@@ -67,7 +48,9 @@ class Files:
         with self._database.transaction():
             old = self.get(path)
             if record:
-                self._database.rows("REPLACE INTO files VALUES (?, ?, ?, ?, ?)", path, *record)
+                self._database.rows(
+                    "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", path, *record
+                )
             else:
                 self._database.rows("DELETE FROM files WHERE path = ?", path)
             # File names are indexed with the text.
@@ -88,6 +71,17 @@ class Files:
     def contents_under(self, folders: Sequence[str]) -> set[int]:
         sql = f"SELECT content FROM files WHERE content IS NOT NULL AND {_UNDER}"
         return {found for path in folders for found in self._database.column(sql, *_bounds(path))}
+
+    def paths(self) -> list[str]:
+        return self._database.column("SELECT path FROM files")
+
+    def all_contents(self) -> set[int]:
+        return set(self._database.column("SELECT DISTINCT content FROM files WHERE content > 0"))
+
+    def unread(self) -> dict[str, FileRecord]:
+        """The files whose latest reading failed or was skipped."""
+        rows = self._database.rows("SELECT * FROM files WHERE problem IS NOT NULL ORDER BY path")
+        return {row[0]: FileRecord._make(row[1:]) for row in rows}
 
     def all_under(self, folder: str) -> bool:
         """Whether the folder holds the whole collection."""
@@ -117,7 +111,3 @@ class Files:
         sql = "SELECT count(*), total(pages) FROM files JOIN contents ON contents.id = content"
         documents, pages = self._database.rows(sql)[0]
         return documents, int(pages)
-
-    def failures(self) -> list[Problem]:
-        sql = "SELECT path, problem FROM files WHERE content IS NULL AND NOT skipped ORDER BY path"
-        return [Problem(*row) for row in self._database.rows(sql)]

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from ingest.document import Kind, Place, Section
 from ingest.reports import Problem
-from ingest.store.catalog.database import AMONG, Database, listed
+from ingest.store.catalog.database import CatalogDatabase
+from ingest.system.database import AMONG, listed
 
 if TYPE_CHECKING:
     from ingest.chunking import Chunked
@@ -59,6 +60,17 @@ class ScannedPage:
     place: Place
 
 
+def _without_secrets(passage: StoredPassage, readers: str) -> StoredPassage:
+    """Format 1 stored secrets as they were, and its files may not have been read again yet."""
+    if not readers.startswith("all:1 "):
+        return passage
+    from ingest.text.secrets import blank_secrets
+
+    lines = blank_secrets(passage.header + passage.body).split("\n", passage.header.count("\n"))
+    header = "".join(f"{line}\n" for line in lines[:-1])
+    return replace(passage, header=header, body=lines[-1], title=blank_secrets(passage.title))
+
+
 def _place(stored: str) -> Place:
     return Place.from_dict(json.loads(stored))
 
@@ -68,35 +80,40 @@ def _stored(place: Place) -> str:
 
 
 class Texts:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: CatalogDatabase) -> None:
         self._database = database
 
     def find(self, digest: str) -> int | None:
         found: int | None = self._database.value("SELECT id FROM contents WHERE digest = ?", digest)
         return found
 
-    def add(
-        self, digest: str, size: int, title: str, chunks: Sequence[Chunked], scans: Sequence[Place]
-    ) -> int:
-        with self._database.transaction():
-            content: int = self._database.value(
-                "INSERT INTO contents (digest, size, title) VALUES (?, ?, ?) RETURNING id",
-                *(digest, size, title),
-            )
-            self._database.run_many(
-                "INSERT INTO scans (content, place) VALUES (?, ?)",
-                [(content, _stored(place)) for place in scans],
-            )
-            self.write(content, chunks, max((place.page or 0 for place in scans), default=0))
-        return content
+    def add(self, digest: str, size: int) -> int:
+        """A new content, which has no text yet."""
+        sql = "INSERT INTO contents (digest, size, title) VALUES (?, ?, '') RETURNING id"
+        return int(self._database.value(sql, digest, size))
 
-    def write(self, content: int, chunks: Sequence[Chunked], pages: int = 0) -> None:
+    def describe(self, content: int, title: str, readers: str, scans: Sequence[Place]) -> None:
+        """Set all that a reading gives but the text."""
+        self._database.rows(
+            "UPDATE contents SET title = ?, readers = ?, pages = ? WHERE id = ?",
+            *(title, readers, max((place.page or 0 for place in scans), default=0), content),
+        )
+        self._database.rows("DELETE FROM scans WHERE content = ?", content)
+        self._database.run_many(
+            "INSERT INTO scans (content, place) VALUES (?, ?)",
+            [(content, _stored(place)) for place in scans],
+        )
+
+    def readers(self, content: int) -> str:
+        return str(self._database.value("SELECT readers FROM contents WHERE id = ?", content))
+
+    def write(self, content: int, chunks: Sequence[Chunked]) -> None:
         """Give the content this text in place of what it had."""
         database = self._database
         with database.transaction():
             self._erase_text(content)
             first = number = database.fact("next_passage")
-            table_passages = 0
+            table_passages = pages = 0
             for chunked in chunks:
                 section = chunked.section
                 bodies = self._add_section(content, chunked, number)
@@ -108,19 +125,21 @@ class Texts:
                 number += bodies
                 if not section.place.part:
                     pages = max(pages, section.place.page or section.place.slide or 0)
+            tables = (each.section for each in chunks if each.section.kind == "table")
+            has_tables = any(table.place.rows or table.header for table in tables)
             database.set_fact("next_passage", number)
             database.rows(
                 "UPDATE contents SET first = ?, last = ?, pages = max(pages, ?), has_tables = ? "
                 "WHERE id = ?",
-                *(first, number - 1, pages, table_passages > 0, content),
+                *(first, number - 1, pages, has_tables, content),
             )
 
     def _add_section(self, content: int, chunked: Chunked, first: int) -> int:
         section = chunked.section
         number = self._database.value(
-            "INSERT INTO sections VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id",
+            "INSERT INTO sections VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
             *(content, section.kind, chunked.language, _stored(section.place)),
-            *(section.header, chunked.lead),
+            *(section.header, chunked.lead, section.values),
         )
 
         def rows() -> Iterator[tuple[object, ...]]:
@@ -180,13 +199,13 @@ class Texts:
         """Those that still exist, in order of their numbers."""
         rows = self._database.rows(
             "SELECT passages.id, content, title, section, kind, language, place, header, lead, "
-            "line, body FROM passages JOIN sections ON sections.id = section "
+            "line, body, readers FROM passages JOIN sections ON sections.id = section "
             f"JOIN contents ON contents.id = content WHERE passages.id {AMONG} ORDER BY 1",
             listed(ids),
         )
         places = {place: _place(place) for place in {row[6] for row in rows}}
         values: Iterator[Any] = ((*row[:6], places[row[6]], *row[7:]) for row in rows)
-        return [StoredPassage(*fields) for fields in values]
+        return [_without_secrets(StoredPassage(*fields), readers) for *fields, readers in values]
 
     def passages_in(self, span: range) -> Iterator[StoredPassage]:
         for start in range(0, len(span), _BATCH):
@@ -198,7 +217,9 @@ class Texts:
             passages = list(group)
             first = passages[0]
             text = first.header + "".join(passage.body for passage in passages)
-            yield Section(text, first.section_place, first.kind, first.header)
+            sql = "SELECT cell_values FROM sections WHERE id = ?"
+            values = self._database.value(sql, first.section) if first.kind == "table" else ""
+            yield Section(text, first.section_place, first.kind, first.header, values or "")
 
     def changes_after(self, position: int) -> list[tuple[int, int]]:
         """Each later position in the log, with the content that changed there."""

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ingest.store.catalog.database import AMONG, Database, listed
+from ingest.store.catalog.database import CatalogDatabase
+from ingest.system.database import AMONG, listed
 
 if TYPE_CHECKING:
     from ingest.encoders.local import Vectors
@@ -15,7 +16,7 @@ EVERY_PASSAGE = (range(2**62),)
 
 
 class StoredVectors:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: CatalogDatabase) -> None:
         self._database = database
 
     def embedder(self) -> tuple[str | None, str | None]:

@@ -1,8 +1,5 @@
 import json
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -153,19 +150,6 @@ def test_useless_piped_input_is_an_error(flags, piped, said):
     result = ibid("ask", "What is this?", *flags, stdin=piped)
     assert (result.code, result.out) == (1, "")
     assert said in result.err
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
-def test_a_slow_pipeline_is_awaited_and_an_idle_pipe_is_not():
-    slow = subprocess.Popen(["sh", "-c", "sleep 1; printf '\\0\\1\\2'"], stdout=subprocess.PIPE)
-    with slow:
-        assert "not text" in finish(spawn("ask", "What?", stdin=slow.stdout)).err
-    reading, writing = os.pipe()
-    try:
-        assert "is empty" in finish(spawn("ask", "What?", stdin=reading), timeout=30).err
-    finally:
-        os.close(reading)
-        os.close(writing)
 
 
 @pytest.mark.parametrize("reply", [Fail("key"), Say("The rent is", ending="cut")])

@@ -1,7 +1,9 @@
+import errno
 import json
 import os
 import re
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -83,3 +85,20 @@ def test_hostile_text_stays_text_on_the_page():
     assert len(page.css("a.citation")) == 1
     for selector in ("title", "h1", "h2", "blockquote", ".unsupported bdi"):
         assert page.css_first(selector).text() == MARKUP
+
+
+def test_an_export_replaces_nothing_unasked_and_survives_a_full_disk(ingested, monkeypatch):
+    ibid("ask", "What is the monthly rent?")
+    earlier = Path("lease.md")
+    earlier.write_text("An earlier export.")
+    assert "exists already" in ibid("conversations", "export", "-o", earlier).err
+    with monkeypatch.context() as full:
+        full.setattr("os.fsync", Mock(side_effect=OSError(errno.ENOSPC, "No space left")))
+        assert "No space left" in ibid("conversations", "export", "-o", earlier, "--yes").err
+    assert earlier.read_text() == "An earlier export."
+    assert ibid("conversations", "export", "-o", earlier, "--yes").code == 0
+    assert "4,200" in earlier.read_text()
+
+    refused = ibid("conversations", "export", "-o", "lease.docx")
+    assert (refused.code, Path("lease.docx").exists()) == (2, False)
+    assert "cannot be written as .docx" in refused.err

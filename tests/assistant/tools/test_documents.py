@@ -4,12 +4,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from assistant import ToolSet
 from assistant.citations import check
 from assistant.retrieval import CollectionRetriever
 from assistant.tools.documents import DocumentTools
 from assistant.tools.excerpts import excerpts, readable_spans
 from ingest.collection import Collection
 from ingest.document import Place, Section
+from tests.support.cli import ibid
 from tests.support.tools import run
 
 
@@ -142,3 +144,29 @@ def test_tables_are_described_and_totals_can_be_cited(tools, library):
 
 def test_sql_cannot_change_a_table(tools):
     assert run(tools, "query_tables", sql="DELETE FROM orders").is_error
+
+
+def test_the_next_page_of_a_removed_document_is_not_given(tmp_path):
+    (tmp_path / "long.txt").write_text("A line of the ledger.\n" * 2000)
+    with Collection() as collection:
+        collection.ingest(tmp_path, quick=True)
+        tools = ToolSet([DocumentTools(CollectionRetriever(collection))])
+        assert "cursor 1" in run(tools, "read_document", file="long.txt").text
+        assert "ledger" in run(tools, "read_more", cursor=1).text
+        collection.remove(tmp_path / "long.txt")
+        assert run(tools, "read_more", cursor=2).is_error
+
+
+def test_one_message_of_a_mailbox_is_read_by_its_number(tmp_path):
+    mail = (
+        "From a@example.org Mon Jan  4 10:00:00 2027\nSubject: Berth {0}\n\nBerth {0} is free.\n\n"
+    )
+    (tmp_path / "inbox.mbox").write_text("".join(map(mail.format, range(1, 13))))
+    with Collection() as collection:
+        collection.ingest(tmp_path, quick=True)
+        tools = DocumentTools(CollectionRetriever(collection))
+        for part in ("1", "Message 1"):
+            [passage] = run(tools, "read_document", file="inbox", part=part).passages
+            assert "Berth 1 is free" in passage.text
+        assert "last is 'message 12'" in run(tools, "read_document", file="inbox", part="13").text
+    assert ibid("show", "inbox.mbox", "--message", "11").out.count("is free") == 1

@@ -1,7 +1,9 @@
 import pytest
 
+from assistant import Collection
 from assistant.tools import Risk
 from assistant.tools.notes import Notes
+from tests.support.folders import write
 from tests.support.tools import User, run
 
 SAVED = {
@@ -47,19 +49,30 @@ def test_saving_replacing_and_deleting_each_ask():
 
 
 def test_notes_are_private_files_outside_every_collection(home):
-    save(Notes("work"), "../../Escape", "Nowhere.")
+    save(Notes(Collection("work")), "../../Escape", "Nowhere.")
     assert [path.relative_to(home).as_posix() for path in home.rglob("*.md")] == [
         "notes/work/note-escape.md"
     ]
     assert home.stat().st_mode & 0o077 == 0
-    assert Notes("other").find("escape") == []
+    assert Notes(Collection("other")).find("escape") == []
 
 
-def test_a_scope_sees_only_the_notes_saved_in_it():
-    save(Notes(within=["/docs/a"]), "Budget of A", "The budget is 5.")
-    save(Notes(), "Budget of all", "The budget is 9.")
-    assert len(Notes().find("budget")) == 2
-    assert [p.text for p in Notes(within=["/docs"]).find("budget")] == [
-        "# Budget of A\n\nThe budget is 5."
-    ]
-    assert Notes(within=["/docs/b"]).find("budget") == []
+def test_a_note_goes_with_the_paths_that_it_was_saved_about(tmp_path):
+    write(tmp_path, {"docs/a/x.md": "A.", "docs/b/y.md": "B.", "medical/z.md": "Z."})
+    with Collection() as collection:
+        collection.ingest(tmp_path / "docs", quick=True)
+        collection.visit(tmp_path / "medical")
+
+        def notes(*paths):
+            return Notes(collection, collection.scope(tmp_path / path for path in paths))
+
+        def figures(*paths):
+            return sorted(note.text[-2] for note in notes(*paths).find("budget"))
+
+        save(notes("docs/a"), "Budget of A", "The budget is 5.")
+        save(notes("medical"), "Budget for care", "The budget is 7.")
+        save(notes(), "Budget of all", "The budget is 9.")
+        assert [figures(), figures("docs"), figures("docs/b")] == [["5", "9"], ["5"], []]
+        assert figures("medical") == ["7"]
+        collection.remove(tmp_path / "docs/a")
+        assert figures() == ["9"]

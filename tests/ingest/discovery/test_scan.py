@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from ingest.discovery.scan import scan
-from ingest.errors import IbidError
+from ingest.discovery import scan as scanning
+from ingest.discovery.file_filter import FileFilter
+from ingest.discovery.rules import Rule, Rules
 from tests.support.files import save
 
 
@@ -15,6 +16,11 @@ def folder(*names, ignore=None):
     for name, text in (dict.fromkeys(names, "words") | (ignore or {})).items():
         save(f"docs/{name}", text)
     return Path("docs").resolve()
+
+
+def scan(root, include=(), exclude=()):
+    rule = Rule(str(root)).adding(include, exclude)
+    return scanning.scan(str(root), FileFilter(Rules([rule])))
 
 
 def found(root, **patterns):
@@ -94,9 +100,36 @@ def test_a_file_named_directly_may_be_hidden_but_not_a_secret():
     assert not scan(root / "id_rsa").files
 
 
-def test_a_missing_folder_is_an_error():
-    with pytest.raises(IbidError, match="does not exist"):
-        scan(Path("gone").resolve())
+def test_an_ibidignore_holds_however_far_above_the_root_it_is():
+    ignore = {".ibidignore": "hr/\n*.XLSX\n", "2026/.gitignore": "!*.xlsx"}
+    root = folder("2026/a.md", "2026/hr/b.md", "2026/hr/c.xlsx", "2026/d.xlsx", ignore=ignore)
+    assert found(root / "2026") == {"a.md"}
+    assert found(root / "2026/hr") == {"b.md"}
+
+
+def test_an_ignore_file_that_cannot_be_read_lets_nothing_through():
+    root = folder("a.md", ignore={".ibidignore": bytes(range(256))})
+    assert not scan(root).files
+    assert [problem.reason for problem in scan(root).unreadable] == [".ibidignore is not text"]
+
+
+def test_ibids_own_settings_are_never_read(monkeypatch):
+    root = folder("a.md", "config.toml")
+    monkeypatch.setenv("IBID_CONFIG", str(root / "config.toml"))
+    assert found(root, include=["config.toml", "*.md"]) == {"a.md"}
+    assert not scan(root / "config.toml").files
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="uses git")
+def test_gits_other_lists_and_its_letter_case_are_honoured(monkeypatch):
+    root = folder("sub/a.md", "sub/mine.md", "sub/Draft.MD", "sub/b.tmp")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(save("xdg/git/ignore", "*.tmp").parents[1]))
+    subprocess.run(["git", "init", "-q", root], check=True)
+    folder(ignore={".git/info/exclude": "mine.md", ".gitignore": "draft.md"})
+    for any_case, expected in (("false", {"a.md", "Draft.MD"}), ("true", {"a.md"})):
+        subprocess.run(["git", "config", "core.ignorecase", any_case], cwd=root, check=True)
+        assert found(root / "sub") == expected
+        assert found(root) == {f"sub/{name}" for name in expected}
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="compares with git")
@@ -114,6 +147,11 @@ def test_ignore_files_mean_what_they_mean_to_git():
         "# x.md",
         "[",
         "**",
+        "[[:lower:]].md",
+        "[![:digit:]x].*",
+        "[[:nothing:]].md",
+        "a[!x]x.md",
+        "[w-x].md",
     ]
     root, chance = folder(*names), random.Random(4)
     subprocess.run(["git", "init", "-q", root], check=True)

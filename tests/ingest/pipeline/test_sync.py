@@ -5,7 +5,6 @@ import sqlite3
 import stat
 import subprocess
 import sys
-import threading
 
 import pytest
 
@@ -63,11 +62,6 @@ def test_a_hidden_file_named_directly_survives_a_sync_of_its_folder(collection, 
     assert collection.status().paths == [str(folder)]
 
 
-def test_patterns_are_remembered(collection, folder):
-    collection.ingest(folder, exclude=["*.txt"], quick=True)
-    assert counts(collection.ingest(quick=True)) == (0, 0, 0, 2)
-
-
 def test_an_edit_embeds_its_own_passages_and_a_move_or_copy_none(collection, folder):
     text = prose(1, paragraphs=20)
     write(folder, {"long.txt": text})
@@ -83,42 +77,6 @@ def test_an_edit_embeds_its_own_passages_and_a_move_or_copy_none(collection, fol
     assert [name for name in names(search(collection, "visitors park")) if "park" in name] == [
         "parking.txt"
     ]
-
-
-def test_after_remove_no_file_of_the_collection_holds_the_text(collection, folder):
-    write(folder, {"qqsecret.txt": prose(3, 30) + " The vault code is xylophonquartz."})
-    collection.ingest(folder)
-    assert collection.remove(folder / "qqsecret.txt") == 1
-    for file in filter(os.path.isfile, collection.folder.rglob("*")):
-        assert b"xylophonquartz" not in file.read_bytes(), file
-    assert collection.chroma.count() == 3
-
-
-def test_what_was_removed_stays_out_until_it_is_named_again(collection, folder):
-    collection.ingest(folder, quick=True)
-    collection.remove(folder / "team")
-    assert counts(collection.ingest(quick=True)) == (0, 0, 0, 2)
-    assert counts(collection.ingest(folder, quick=True)) == (1, 0, 0, 2)
-
-
-def test_a_missing_folder_is_an_error_and_deletes_nothing(collection, folder):
-    collection.ingest(folder, quick=True)
-    folder.rename(folder.with_name("unplugged"))
-    for paths in ([], [folder]):
-        with pytest.raises(IbidError, match="is not there"):
-            collection.ingest(paths)
-    assert names(search(collection, "boiler"))[0] == "boiler.md"
-    assert collection.status().documents == 3
-
-
-def test_a_bare_mount_point_deletes_nothing(collection, folder):
-    collection.ingest(folder, quick=True)
-    collection.catalog.database.rows("UPDATE roots SET device = 'another disk'")
-    shutil.rmtree(folder)
-    folder.mkdir()
-    with pytest.raises(IbidError, match="unplugged"):
-        collection.ingest()
-    assert collection.status().documents == 3
 
 
 def test_a_search_never_rests_on_a_stale_file(collection, folder):
@@ -169,16 +127,6 @@ def test_any_sequence_of_changes_ends_equal_to_a_fresh_ingest(collection, tmp_pa
         assert [p.score for p in ours] == pytest.approx([p.score for p in theirs], abs=1e-3)
 
 
-def test_watch_follows_changes(collection, folder):
-    reports = collection.watch(folder)
-    assert next(reports).added == 3
-    write(folder, {"early.txt": "Written before the watch began."})
-    assert next(reports).added == 1
-    threading.Timer(0.2, (folder / "parking.txt").unlink).start()
-    assert next(reports).removed == 1
-    reports.close()
-
-
 def test_collections_are_separate_private_and_can_be_deleted(collection, folder):
     assert collection.status().documents == 0
     assert list_collections() == []
@@ -202,7 +150,7 @@ def test_a_catalog_from_a_newer_release_is_refused(collection, folder):
     collection.ingest(folder, quick=True)
     collection.close()
     with sqlite3.connect(collection.folder / "catalog.sqlite") as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 99")
     with pytest.raises(IbidError, match="newer ibid"):
         collection.status()
 

@@ -93,7 +93,7 @@ def test_an_endless_query_is_cut_short_or_stopped(tables, monkeypatch):
 def test_only_tables_within_the_scope_are_seen(collection, tables):
     (visits,) = [source for source in tables.names() if "visits" in source]
     with pytest.raises(IbidError, match="no such table"):
-        Tables(collection, [visits]).query("SELECT * FROM sales_2024")
+        Tables(collection, collection.scope().narrowed(visits)).query("SELECT * FROM sales_2024")
 
 
 def test_an_edit_is_seen_a_damaged_cache_rebuilt_and_a_removed_file_forgotten():

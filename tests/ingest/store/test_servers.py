@@ -20,7 +20,7 @@ from ingest.collection import Collection
 from ingest.encoders import load_embedder
 from ingest.errors import IbidError
 from ingest.options import DEFAULT_EMBEDDER, IndexOptions
-from ingest.pipeline import stages
+from ingest.pipeline import embedding
 from ingest.store import chroma
 from ingest.store.chroma_worker import ChromaSession
 from tests.support.folders import names, prose, search, snapshot, write
@@ -199,7 +199,7 @@ def embeddings():
 
 def test_a_served_embedder_backs_off_and_keeps_finished_work(embeddings, folder, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-for-openai-alone")
-    monkeypatch.setattr(stages, "TEXTS_PER_SAVE", 2)
+    monkeypatch.setattr(embedding, "TEXTS_PER_SAVE", 2)
     embeddings.statuses = [200, 429, 429, 200, 401]
     with Collection(options=embeddings.options) as collection:
         with pytest.raises(IbidError, match="refused the key"):

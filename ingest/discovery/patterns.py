@@ -4,17 +4,32 @@ pathspec is not used: it lets `!folder/` take back what other patterns name with
 git does not, and it tries its patterns one by one on every file.
 """
 
-import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
-_TOKEN = re.compile(r"(?<![^/])(?P<deep>\*\*(?:/|$))|\*+|\\.|\[[!^]?+.[^\]]*\]|.")
+_MEMBER = r"\[:[a-z]+:\]|\\."
+_TOKEN = re.compile(
+    rf"(?<![^/])(?P<deep>\*\*(?:/|$))|\*+|\\.|\[[!^]?+(?:{_MEMBER}|.)(?:{_MEMBER}|[^\]])*+\]|."
+)
+_CLASSES = {
+    "alnum": "a-zA-Z0-9",
+    "alpha": "a-zA-Z",
+    "blank": r" \t",
+    "cntrl": r"\x00-\x1f\x7f",
+    "digit": "0-9",
+    "graph": "!-~",
+    "lower": "a-z",
+    "print": " -~",
+    "punct": r"!-/:-@\[-`{-~",
+    "space": r" \t\n\r",
+    "upper": "A-Z",
+    "xdigit": "0-9a-fA-F",
+}
 
 
-class _Rule(NamedTuple):
+class _Pattern(NamedTuple):
     line: str
     regex: re.Pattern[str]
     is_path: bool
@@ -26,14 +41,14 @@ class Patterns:
 
     def __init__(self, lines: Iterable[str], *, any_case: bool = False) -> None:
         flags = re.DOTALL | (re.IGNORECASE if any_case else 0)
-        self._rules: list[_Rule] = []
+        self._rules: list[_Pattern] = []
         for line in lines:
             line = line if line.endswith("\\ ") else line.rstrip()
             glob = line.removeprefix("!").rstrip("/")
             if glob and not line.startswith("#"):
                 with suppress(re.error):  # Git passes over malformed lines too.
                     regex = re.compile(_TOKEN.sub(_translated, glob.lstrip("/")), flags)
-                    self._rules.append(_Rule(line, regex, "/" in glob))
+                    self._rules.append(_Pattern(line, regex, "/" in glob))
         # These two rule most entries out in one step each.
         self._names, self._paths = (
             re.compile("|".join(r.regex.pattern for r in self._rules if r.is_path is kind), flags)
@@ -64,47 +79,16 @@ def _translated(match: re.Match[str]) -> str:
     if token.startswith("*"):
         return "[^/]*"
     if token.startswith("[") and len(token) > 1:
-        return "[" + re.sub("^!", "^", token[1:]).replace("[", r"\[")
+        negated = token[1] in "!^"
+        members = re.sub(rf"{_MEMBER}|[^-]", _member, token[1:-1].removeprefix(token[1] * negated))
+        return f"(?!/)[{'^' * negated}{members}]"
     return "[^/]" if token == "?" else re.escape(token[-1])
 
 
-IGNORE_FILES = (".gitignore", ".ibidignore")
-"""The later one has the last word."""
-
-
-class IgnoreFile(NamedTuple):
-    name: str
-    base: int
-    """Where, in an absolute path, the path relative to this file begins."""
-    patterns: Patterns
-
-    def last_match(self, folder: str, name: str, is_folder: bool) -> str | None:
-        relative = folder[self.base :].replace(os.sep, "/")
-        return self.patterns.last_match(relative and f"{relative}/", name, is_folder)
-
-    def ignores(self, path: Path) -> bool:
-        return not (self.last_match(str(path.parent), path.name, True) or "!").startswith("!")
-
-
-def ignore_files_in(folder: Path) -> tuple[IgnoreFile, ...]:
-    """Raises OSError if one cannot be read: going on could index what it keeps out."""
-    files = []
-    for name in reversed(IGNORE_FILES):
-        if (folder / name).is_file():
-            from ingest.text.decoding import decode
-
-            lines = decode((folder / name).read_bytes(), or_else="utf-8").split("\n")
-            files.append(IgnoreFile(name, len(os.path.join(folder, "")), Patterns(lines)))
-    return tuple(files)
-
-
-def ignore_files_above(root: Path) -> tuple[IgnoreFile, ...]:
-    """Those above the root in its repository, unless they name the root or all that is in it."""
-    chain = [root, *root.parents]
-    top = next((n for n, folder in enumerate(chain) if os.path.exists(folder / ".git")), 0)
-    return tuple(
-        file
-        for n in range(1, top + 1)
-        for file in ignore_files_in(chain[n])
-        if not any(map(file.ignores, [root / "any name", *chain[:n]]))
-    )
+def _member(match: re.Match[str]) -> str:
+    """One item between square brackets."""
+    if not match[0].startswith("[:"):
+        return re.escape(match[0][-1])
+    if match[0][2:-2] not in _CLASSES:
+        raise re.error("unknown class")
+    return _CLASSES[match[0][2:-2]]
