@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ingest.readers.ocr.reading_order import Box, in_reading_order
+from ingest.readers.ocr.page_text import Box, page_text
 
 LONG_SIDE = 2400
 """In pixels: about 200 to the inch for a page."""
@@ -49,7 +49,7 @@ def read_picture(picture: Image.Image, known: Iterable[str] = ()) -> str:
     ]
     # Leaves and brickwork pass for a stray letter or two.
     is_text = any(sum(map(str.isalnum, box.text)) > 1 for box in boxes)
-    return in_reading_order(boxes) if is_text else ""
+    return page_text(boxes) if is_text else ""
 
 
 @cache

@@ -1,26 +1,25 @@
-"""PDF, a section to a page. PDFium does all the work that grows with the number of characters."""
+"""PDF. PDFium gives the characters and drawings, and `page_layout` finds the columns and tables."""
 
 import math
-import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from ingest.document import Document, Place, Section
+from ingest.document import Document, Place
 from ingest.errors import LOCKED, Unreadable
 from ingest.readers.layout.members import Member, as_attachments, ocr_member, with_members
-from ingest.readers.pdf.hyphens import mend_hyphens
+from ingest.readers.pdf.bookmarks import read_bookmarks
 from ingest.readers.pdf.pages import read_page
-from ingest.readers.pdf.running_lines import without_running_lines
-from ingest.readers.pdf.titles import credible_title, page_headings
+from ingest.readers.pdf.running_lines import drop_running_lines
+from ingest.readers.pdf.sections import sections_of
+from ingest.readers.pdf.titles import credible_title
+from ingest.readers.pdf.unmapped import recover_unmapped
 from ingest.readers.source import Source
 
 PAGES_IN_A_PART = 100
-
-# PDFium ends a line after raised text, such as a footnote's mark or the 2 of km².
-_AFTER_RAISED_TEXT = re.compile(r"\n(?=[,.;:)]+\s(?![.,]))")
+TITLE_PAGES = 3
 
 
 def read(source: Source) -> Document:
@@ -29,21 +28,16 @@ def read(source: Source) -> Document:
         size = math.ceil(len(pdf) / parts)
         indexes = range(len(pdf))[source.part * size :][:size]
         pages = [read_page(pdf, index) for index in indexes]
-        texts = mend_hyphens(without_running_lines(pages))
-        headings = page_headings(pdf, indexes, texts)
-        title = credible_title(pdf, texts[:3]) if source.part == 0 else ""
-        attached = _attachments(pdf, source) if source.part == parts - 1 else []
-    if annotated := [page.index for page in pages if page.annotated]:
-        from ingest.readers.pdf.annotations import annotations
+        recover_unmapped(source, pages)
+        drop_running_lines(pages)
+        if annotated := [page for page in pages if page.annotated]:
+            from ingest.readers.pdf.forms import add_forms_and_comments
 
-        for index, notes in annotations(source, annotated):
-            texts[index - indexes.start] += f"\n\n{notes}"
-    sections = [
-        Section(
-            _AFTER_RAISED_TEXT.sub("", text.strip() + "\n"), Place(page=index + 1, headings=above)
-        )
-        for index, text, above in zip(indexes, texts, headings, strict=True)
-    ]
+            add_forms_and_comments(source, annotated)
+        sections = sections_of(pages, read_bookmarks(pdf))
+        opening = [s.text for s in sections[:100] if (s.place.page or 0) <= TITLE_PAGES]
+        title = credible_title(pdf, opening) if source.part == 0 else ""
+        attached = _attachments(pdf, source) if source.part == parts - 1 else []
     scans = [Place(page=page.index + 1) for page in pages if page.scanned]
     return with_members(Document(sections, title, scans, parts), attached)
 
@@ -54,7 +48,7 @@ def run_ocr(source: Source, place: Place) -> str:
     with _opened(source) as pdf:
         if place.part or not place.page:
             return ocr_member(_attachments(pdf, source), place)
-        known = read_page(pdf, place.page - 1).lines.values()
+        known = [span.text for line in read_page(pdf, place.page - 1).sheet.lines for span in line]
         with closing(pdf[place.page - 1]) as page:
             picture = page.render(scale=engine.LONG_SIDE / max(page.get_size())).to_pil()
             return engine.read_picture(picture, known)

@@ -1,79 +1,116 @@
-"""What one page holds: its text, and whether it needs OCR or has annotations."""
+"""What one page holds: its text and rules, and whether it needs OCR or has annotations."""
 
+import ctypes
 import re
-from contextlib import closing
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from ingest.readers.pdf.geometry import Geometry, Page
-from ingest.readers.pdf.running_lines import margin_lines
-from ingest.readers.pdf.table_rows import in_rows
+from ingest.readers.page_layout.geometry import Sheet, Span, in_lines
+from ingest.readers.pdf.annotations import Annotations
+from ingest.readers.pdf.bulk import Floats
+from ingest.readers.pdf.drawings import Drawings
+from ingest.readers.pdf.glyphs import correct_glyphs
+from ingest.readers.pdf.hidden_text import leave_out_hidden
+from ingest.readers.pdf.spans import Spans
+from ingest.readers.pdf.struck_text import leave_out_struck
+from ingest.readers.pdf.text_layer import UNMAPPED, TextLayer, upright
+from ingest.text.decoding import clean
 
 STAMP_CHARACTERS = 300
-"""A page with no more text than this may be a scan with a stamp or a footer added."""
+"""A page with no more text than this, its margins apart, may be a scan with a stamp added."""
+MARGIN_SHARE = 0.18
 OUTLINED_WORD_SEGMENTS = 60
 OUTLINED_PAGE_SEGMENTS = 5000
 """Letters turned into curves take about fifteen path segments each."""
 
-_UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-_INVISIBLE = raw.FPDF_TEXTRENDERMODE_INVISIBLE
-_WITHOUT_WORDS = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
+_Label = ctypes.c_char * 128
+_GARBLED = re.compile(f"[\ue000-\uf8ff{UNMAPPED}]")
+_UNMAPPED_IN_WORD = re.compile(rf"{UNMAPPED}(?:(?<=[^\W\d].)|[^\W\d])")
+
+
+@dataclass(slots=True)
+class Page:
+    index: int
+    sheet: Sheet = field(default_factory=Sheet)
+    top: float = 0
+    bottom: float = 0
+    turns: int = 0
+    notes: list[str] = field(default_factory=list)
+    """Lines that follow the text: stamps that run another way, form values and comments."""
+    label: str = ""
+    scanned: bool = False
+    annotated: bool = False
+    has_unmapped: bool = False
+
+    def is_in_margin(self, span: Span) -> bool:
+        margin = MARGIN_SHARE * (self.bottom - self.top)
+        return not self.top + margin < span.middle < self.bottom - margin
 
 
 def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
-    try:
-        page = pdf[index]
-    except pdfium.PdfiumError:
-        return Page(index, scanned=True)  # OCR will fail on it too, and so it is reported.
-    with closing(page), closing(page.get_textpage()) as layer:
-        annotated = _has_annotations(page)
-        text = layer.get_text_range()
-        if _is_garbled(text):
-            return Page(index, scanned=True, annotated=annotated)
-        geometry = Geometry(layer, text.split("\r\n"))
-        _, bottom, _, top = page.get_bbox()
-        scanned = len(text.strip()) <= STAMP_CHARACTERS and _is_scan(page, text)
-        return Page(
-            index, in_rows(geometry), margin_lines(geometry, bottom, top), scanned, annotated
-        )
+    with ExitStack() as stack:
+        if not (pointer := raw.FPDF_LoadPage(pdf, index)):
+            return Page(index, scanned=True)  # OCR will fail on it too, and so it is reported.
+        stack.callback(raw.FPDF_ClosePage, pointer)
+        text_pointer = raw.FPDFText_LoadPage(pointer)
+        stack.callback(raw.FPDFText_ClosePage, text_pointer)
+        page = _read(index, pointer, TextLayer(text_pointer))
+    page.label = _label(pdf, index)
+    return page
+
+
+def _read(index: int, pointer: Any, layer: TextLayer) -> Page:
+    annotations = Annotations(pointer, layer.turns)
+    if _is_garbled(layer.text):
+        return Page(index, scanned=True, annotated=annotations.have_words)
+    raw.FPDF_GetPageBoundingBox(pointer, box := raw.FS_RECTF())
+    [bounds] = upright(np.array([[box.left, box.top, box.right, box.bottom]]), layer.turns)
+    drawings = Drawings(pointer, layer.turns)
+    correct_glyphs(layer)
+    found = Spans(layer)
+    has_been_recognised = leave_out_hidden(layer, found, drawings, bounds)
+    if not has_been_recognised:
+        leave_out_struck(layer, found, drawings.across, annotations.struck)
+    spans = found.finished()
+    sheet = Sheet(in_lines(spans), *drawings.rules(), found.words)
+    page = Page(index, sheet, float(bounds[1]), float(bounds[3]), layer.turns, found.turned_lines())
+    page.annotated = annotations.have_words
+    page.has_unmapped = UNMAPPED in layer.rare and bool(_UNMAPPED_IN_WORD.search(layer.text))
+    page.scanned = not has_been_recognised and _is_scan(page, spans, drawings, bounds)
+    return page
 
 
 def _is_garbled(text: str) -> bool:
     """A font that does not say which letters its glyphs are gives codes in place of text."""
     sample = text[:: len(text) // 200 + 1]
-    return len(_UNMAPPED.findall(sample)) > 0.3 * len(sample)
+    return len(_GARBLED.findall(sample)) > 0.3 * len(sample)
 
 
-def _is_scan(page: pdfium.PdfPage, text: str) -> bool:
-    has_words = any(map(str.isalpha, text))
-    enough_segments = OUTLINED_PAGE_SEGMENTS if has_words else OUTLINED_WORD_SEGMENTS
-    width, height = page.get_size()
-    pictured = segments = 0.0
-    for drawn in page.get_objects():
-        if drawn.type == raw.FPDF_PAGEOBJ_IMAGE:
-            pictured += _area(drawn)
-        elif drawn.type == raw.FPDF_PAGEOBJ_PATH:
-            segments += raw.FPDFPath_CountSegments(drawn)
-            if segments > enough_segments:
-                return True
-        elif has_words and raw.FPDFTextObj_GetTextRenderMode(drawn) == _INVISIBLE:
-            return False  # The scanner has done the OCR.
-    return pictured > (0.3 * width * height if has_words else 0)
+def _is_scan(page: Page, spans: list[Span], drawings: Drawings, bounds: Floats) -> bool:
+    if not len(drawings.pictures) and drawings.path_segments <= OUTLINED_WORD_SEGMENTS:
+        return False
+    pictured = _area(drawings.pictures) / (_area(bounds[None]) or 1)
+    if pictured > 0.5:
+        spans_that_count = [span for span in spans if not page.is_in_margin(span)]
+    else:
+        spans_that_count = spans
+    if sum(len(span.text) for span in spans_that_count) > STAMP_CHARACTERS:
+        return False
+    if any(character.isalpha() for span in spans for character in span.text):
+        return pictured > 0.3 or drawings.path_segments > OUTLINED_PAGE_SEGMENTS
+    return True
 
 
-def _area(drawn: pdfium.PdfObject) -> float:
-    """On the page, after the scaling of each form that it is drawn within."""
-    matrix = drawn.get_matrix()
-    scale = abs(matrix.a * matrix.d - matrix.b * matrix.c)
-    return float(scale * (_area(drawn.container) if drawn.container else 1))
+def _area(boxes: Floats) -> float:
+    return float((boxes[:, 2:] - boxes[:, :2]).prod(1).sum())
 
 
-def _has_annotations(page: pdfium.PdfPage) -> bool:
-    for number in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, number)
-        subtype = raw.FPDFAnnot_GetSubtype(annotation)
-        raw.FPDFPage_CloseAnnot(annotation)
-        if subtype not in _WITHOUT_WORDS:
-            return True
-    return False
+def _label(pdf: pdfium.PdfDocument, index: int) -> str:
+    buffer = _Label()
+    size = raw.FPDF_GetPageLabel(pdf, index, buffer, len(buffer))
+    return " ".join(clean(buffer.raw[:size].decode("utf-16-le", "ignore")).split()) if size else ""

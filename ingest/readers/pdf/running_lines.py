@@ -7,9 +7,9 @@ the edge of the page, apart from the body.
 import re
 from collections import Counter
 
-from ingest.readers.pdf.geometry import Geometry, Page
+from ingest.readers.page_layout.geometry import joined
+from ingest.readers.pdf.pages import Page
 
-MARGIN_SHARE = 0.18
 EDGE_LINES = 3
 MIN_REPEATS = 3
 
@@ -21,49 +21,54 @@ _PAGE_NUMBER = re.compile(
 _NUMBER_IN_LINE = re.compile(r"(?<=page )\d{1,4}\b|^\d{1,4}(?= )|(?<= )\d{1,4}$", re.IGNORECASE)
 
 
-def margin_lines(geometry: Geometry, bottom: float, top: float) -> set[int]:
-    """Of the first and last lines drawn, those that stand apart at the top or the bottom."""
-    count = len(geometry.lines)
-    margin = MARGIN_SHARE * (top - bottom)
-    found: set[int] = set()
-    for numbers in (range(count)[: EDGE_LINES + 2], range(count)[::-1][: EDGE_LINES + 2]):
-        starts = list(map(geometry.start, numbers))
-        for taken, (_, y, size) in enumerate(starts[: min(EDGE_LINES, len(starts) - 1)], 1):
-            if bottom + margin < y < top - margin:
-                break
-            gap = abs(y - starts[taken].y)
-            pitch = abs(starts[taken].y - starts[taken + 1].y) if taken + 1 < len(starts) else 0
-            if gap > 1.7 * size and gap > min(1.3 * pitch, 5 * size):
-                found.update(numbers[:taken])
-    return found
-
-
-def without_running_lines(pages: "list[Page]") -> list[str]:
-    """Each page's text. The first page to have a running header keeps it."""
-    keys = list(map(_keys, pages))
+def drop_running_lines(pages: list[Page]) -> None:
+    """The first page to have a running header keeps it. A page's number becomes its label."""
+    margins = list(map(_margin_lines, pages))
+    keys = list(map(_keys, pages, margins))
     counts = Counter(key for of_page in keys for key in set(of_page.values()))
     seen = set()
-    texts = []
-    for page, of_page in zip(pages, keys, strict=True):
+    for page, apart, of_page in zip(pages, margins, keys, strict=True):
         dropped = set()
         for number, key in of_page.items():
             words, offset = key
             is_running = counts[key] >= max(MIN_REPEATS, 0.3 * len(pages))
-            is_folio = not words and number in page.margins and (counts[key] > 1 or offset == 0)
+            is_folio = not words and number in apart and (counts[key] > 1 or offset == 0)
             if is_folio or (is_running and (key in seen or not words)):
                 dropped.add(number)
+            if offset is not None and (is_folio or is_running):
+                page.label = page.label or str(page.index + 1 + offset)
             seen.add(key)
-        kept = [line for n, line in page.lines.items() if n not in dropped]
-        text = "\n".join(map(str.rstrip, kept))
-        texts.append(text if text.strip() else "\n".join(page.lines.values()))
-    return texts
+        lines = page.sheet.lines
+        page.sheet.lines = [line for n, line in enumerate(lines) if n not in dropped] or lines
 
 
-def _keys(page: "Page") -> dict[int, tuple[str, int | None]]:
+def _margin_lines(page: Page) -> set[int]:
+    """Of the first and last lines, those that stand apart at the top or the bottom."""
+    lines = page.sheet.lines
+    found: set[int] = set()
+    for numbers in (range(len(lines)), range(len(lines))[::-1]):
+        spans = [lines[number][0] for number in numbers[: EDGE_LINES + 2]]
+        for taken, span in enumerate(spans[: min(EDGE_LINES, len(spans) - 1)], 1):
+            if not page.is_in_margin(span):
+                break
+            gap = abs(span.middle - spans[taken].middle)
+            pitch = (
+                abs(spans[taken].middle - spans[taken + 1].middle) if taken + 1 < len(spans) else 0
+            )
+            if gap > 1.7 * span.height and gap > min(1.3 * pitch, 5 * span.height):
+                found.update(numbers[:taken])
+    return found
+
+
+def _keys(page: Page, apart: set[int]) -> dict[int, tuple[str, int | None]]:
     """A bare number that ends a page need not stand apart, if it counts up with the pages."""
-    last = [n for n in list(page.lines)[-1:] if _PAGE_NUMBER.fullmatch(page.lines[n])]
-    numbers = sorted(page.margins.intersection(page.lines).union(last))
-    return {number: _key(page.lines[number].strip(), page.index) for number in numbers}
+    lines = page.sheet.lines
+    texts = {n: joined(lines[n]).text for n in sorted({*apart, len(lines) - 1} - {-1})}
+    return {
+        number: _key(text, page.index)
+        for number, text in texts.items()
+        if number in apart or _PAGE_NUMBER.fullmatch(text)
+    }
 
 
 def _key(line: str, index: int) -> tuple[str, int | None]:

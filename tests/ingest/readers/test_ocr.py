@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 from ingest import readers
 from ingest.collection import Collection
 from ingest.document import Place
-from ingest.readers.ocr.reading_order import Box, in_reading_order
+from ingest.readers.ocr.page_text import Box, page_text
 from tests.support.files import pdf_bytes, pdf_writer, read, save, stacked
 
 LINES = ["The ferry leaves at dawn", "Tickets cost 14 pounds"]
@@ -76,8 +76,8 @@ def test_scanned_prose_is_read_by_column_and_a_table_by_row():
             for y in range(6)
             for x in range(2)
         ]
-        return in_reading_order(boxes).splitlines()
+        return page_text(boxes).splitlines()
 
     prose = "line {1} of column {0} goes on and on".format
     assert page(prose) == [prose(x, y) for x in range(2) for y in range(6)]
-    assert page("{}:{}".format) == [f"0:{y} 1:{y}" for y in range(6)]
+    assert page("{}:{}".format) == [f"0:{y} | 1:{y}" for y in range(6)]

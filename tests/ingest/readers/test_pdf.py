@@ -48,12 +48,12 @@ def test_a_table_comes_out_as_rows_in_whichever_order_it_was_drawn(by_column):
         for x, cell in enumerate(row)
     ]
     cells.sort(key=lambda cell: cell[0] * by_column)
-    assert lines_of(*cells) == [" ".join(row) for row in rows]
+    assert lines_of(*cells) == [" | ".join(row) for row in rows]
 
 
 def test_line_numbers_in_a_margin_stay_out_of_the_sentences():
     prose = [f"the witness went on to say thing {letter}" for letter in "abcdef"]
-    assert lines_of(*stacked(prose), *stacked(list("123456"), x=30))[:6] == prose
+    assert lines_of(*stacked(prose), *stacked(list("123456"), x=30))[-6:] == prose
 
 
 @pytest.mark.parametrize("number_at", [40, 630], ids=["apart", "close"])
@@ -66,7 +66,7 @@ def test_running_headers_and_page_numbers_go_but_a_repeated_table_header_stays(n
         for n in range(5)
     ]
     texts = [section.text.splitlines() for section in read(save("a.pdf", pdf(pages))).sections]
-    assert texts == [["Harbour accounts", *body(0)], *map(body, range(1, 5))]
+    assert texts == [["Harbour accounts", "", *body(0)], *map(body, range(1, 5))]
 
 
 def test_broken_words_are_mended_and_true_hyphens_kept():

@@ -1,15 +1,26 @@
-"""Mend words broken at the end of a line. PDFium joins the lines and leaves a mark."""
+"""Mend words broken at the end of a line."""
 
 import re
 
-MARK = "\ufffe"
+LINE_END_HYPHEN = "\ufffe"
+"""Stands for one until `mend_hyphens`, which needs the whole text, keeps it or drops it."""
+
+_BROKEN_WORD = re.compile(r"-\n(?<=\w-\n)(?=\w)(?!(?:and|or|und|oder) )")
 _WORD = re.compile(r"\w*")
 _PUNCTUATION = ".,;:()\"'“”’?!"
 
 
+def unwrapped(lines: list[str], separator: str = " ") -> str:
+    """The lines of a cell or a paragraph as one text."""
+    text = "\n".join(lines)
+    if "-\n" in text:
+        text = _BROKEN_WORD.sub(LINE_END_HYPHEN, text)
+    return text.replace("\n", separator)
+
+
 def mend_hyphens(pages: list[str]) -> list[str]:
     """Give "informa-tion" no hyphen and leave "long-term" its own, by how the text spells them."""
-    if not any(MARK in page for page in pages):
+    if not any(LINE_END_HYPHEN in page for page in pages):
         return pages
     words = {word.lower().strip(_PUNCTUATION) for word in set().union(*map(str.split, pages))}
     words.update(*[word.split("-") for word in words if "-" in word])
@@ -17,7 +28,7 @@ def mend_hyphens(pages: list[str]) -> list[str]:
 
 
 def _mended(page: str, words: set[str]) -> str:
-    first, *pieces = page.split(MARK)
+    first, *pieces = page.split(LINE_END_HYPHEN)
     mended = [first]
     for piece in pieces:
         before = _WORD.findall(mended[-1][:-40:-1])[0][::-1]

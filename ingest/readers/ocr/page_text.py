@@ -1,0 +1,35 @@
+"""Turn the lines that OCR found into a page's text, laid out as that of a PDF is."""
+
+from statistics import median
+from typing import NamedTuple
+
+from ingest.readers.page_layout.blocks import blocks_of, text_of
+from ingest.readers.page_layout.geometry import Sheet, Span, in_lines
+from ingest.readers.page_layout.hyphens import mend_hyphens
+
+TYPE_HEIGHT = 12
+"""The picture is measured as if its usual type were this many points high."""
+FILLED_SHARE = 0.8
+"""OCR's boxes leave room around the type."""
+
+
+class Box(NamedTuple):
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+def page_text(boxes: list[Box]) -> str:
+    usual = median(box.bottom - box.top for box in boxes) or 1
+    scale = TYPE_HEIGHT / (FILLED_SHARE * usual)
+    spans = []
+    for text, left, top, right, bottom in boxes:
+        size = (bottom - top) / usual
+        height = TYPE_HEIGHT * (size if size > 1.4 else 1)  # Descenders alone change it that much.
+        spans.append(Span(text, left * scale, right * scale, (top + bottom) / 2 * scale, height, 0))
+    lines = in_lines(spans)
+    for order, span in enumerate(span for line in lines for span in line):
+        span.order = order
+    return "\n\n".join(mend_hyphens(list(map(text_of, blocks_of(Sheet(lines))))))

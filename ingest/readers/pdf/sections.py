@@ -1,0 +1,135 @@
+"""Cut pages into sections at their headings, clauses and tables."""
+
+from dataclasses import dataclass, field, replace
+from statistics import median
+
+from ingest.document import Place, Section
+from ingest.readers.page_layout.blocks import PageBlock, blocks_of, text_of
+from ingest.readers.page_layout.hyphens import mend_hyphens
+from ingest.readers.page_layout.tables import PageTable, row_text
+from ingest.readers.pdf.bookmarks import Bookmark
+from ingest.readers.pdf.outline import PdfOutline
+from ingest.readers.pdf.pages import Page
+
+LONGEST_CAPTION = 300
+"""So much of the text just above a table goes with each of its passages."""
+SHORTEST_SECTION = 200
+"""An unnumbered heading does not cut off less than this."""
+
+
+@dataclass
+class _Cutter:
+    outline: PdfOutline
+    sections: list[Section] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    """The paragraphs that are in no section yet."""
+    place: Place = field(default_factory=Place)
+    has_body: bool = False
+    """Whether `texts` has more than headings."""
+    open_table: tuple[PageTable, str] | None = None
+    """The table that ended the last page, with its header."""
+
+    def add_page(self, page: Page) -> None:
+        label = page.label if page.label != str(page.index + 1) else ""
+        self.place = Place(page=page.index + 1, page_label=label or None)
+        self._follow_outline()
+        blocks = blocks_of(page.sheet)
+        headings = self.outline.headings_on(page.index, blocks)
+        earlier, self.open_table = self.open_table, None
+        for number, block in enumerate(blocks):
+            for heading in headings.get(number, ()):
+                if self.has_body and (
+                    heading.clause
+                    or self.place.clause
+                    or sum(map(len, self.texts)) >= SHORTEST_SECTION
+                ):
+                    self._close()
+                if self.has_body or not self.outline.extend_title(heading):
+                    self.outline.enter(heading)
+                self._follow_outline()
+            if isinstance(block, PageTable):
+                self._add_table(block, earlier if _is_slight(blocks[:number]) else None)
+                if not _is_slight(blocks[number + 1 :]):
+                    self.open_table = None
+            else:
+                self.texts.append(text_of(block))
+                self.has_body |= not (number in headings and headings[number][-1].is_alone)
+        for heading in headings.get(0, ()) if not blocks else ():
+            self.outline.enter(heading)
+        self.texts += ["\n".join(page.notes)] if page.notes else []
+        self._close()
+
+    def _follow_outline(self) -> None:
+        page, label = self.place.page, self.place.page_label
+        headings, clause = self.outline.headings, self.outline.clause
+        self.place = Place(page=page, page_label=label, headings=headings, clause=clause)
+
+    def _close(self) -> None:
+        if self.texts:
+            self.sections.append(Section("\n\n".join(self.texts) + "\n", self.place))
+        self.texts, self.has_body = [], False
+
+    def _add_table(self, table: PageTable, earlier: tuple[PageTable, str] | None) -> None:
+        lines = [row_text(row) + "\n" for row in table.rows]
+        count = table.header_rows
+        if earlier and _runs_on(earlier[0], table):
+            self._close()
+            header, first = earlier[1], earlier[0]
+            count = first.header_rows if table.rows[0] == first.rows[0] else 0
+            table = replace(first, edges=table.edges)
+        else:
+            header = self._caption() + "".join(lines[:count])
+            self._close()
+        body = "".join(lines[count:])
+        self.sections.append(Section(header + body, self.place, "table", header if body else ""))
+        self.open_table = table, header
+
+    def _caption(self) -> str:
+        """Take the short paragraphs above a table: its title, its unit, what leads into it."""
+        caption = ""
+        while self.texts and len(self.texts[-1]) + len(caption) <= LONGEST_CAPTION:
+            if " | " in self.texts[-1]:
+                break
+            caption = f"{self.texts.pop()}\n{caption}"
+        return caption
+
+
+def sections_of(pages: list[Page], bookmarks: list[Bookmark]) -> list[Section]:
+    if not pages:
+        return []
+    cutter = _Cutter(PdfOutline(bookmarks, pages[0].index, _body_height(pages)))
+    for page in pages:
+        cutter.add_page(page)
+    sections = cutter.sections
+    mended = mend_hyphens([text for s in sections for text in (s.header, s.text[len(s.header) :])])
+    return [
+        Section(header + body, section.place, section.kind, header)
+        for section, header, body in zip(sections, mended[::2], mended[1::2], strict=True)
+    ]
+
+
+def _body_height(pages: list[Page]) -> float:
+    spans = [
+        line[0]
+        for page in pages
+        for line in page.sheet.lines[len(pages) > 9 :: 1 + len(pages) // 9]
+    ]
+    heights = [span.height for span in spans if len(span.text) > 40] or [s.height for s in spans]
+    return (median(heights) if heights else 0) or 1
+
+
+def _is_slight(blocks: list[PageBlock]) -> bool:
+    """Whether no more than a running header or footer lies between a table and the page's edge."""
+    return len(blocks) <= 2 and all(
+        isinstance(b, list) and len(b) == 1 and len(b[0].text) < 100 for b in blocks
+    )
+
+
+def _runs_on(first: PageTable, table: PageTable) -> bool:
+    if not first.header_rows or len(first.edges) != len(table.edges):
+        return False
+    if table.header_rows and not table.header_is_guessed:
+        return False
+    width = (first.edges[-1] - first.edges[0]) / len(first.edges)
+    slack = max(40, 0.6 * width)
+    return all(abs(a - b) < slack for a, b in zip(first.edges[1:], table.edges[1:], strict=True))
