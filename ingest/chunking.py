@@ -9,8 +9,9 @@ import re
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from ingest.document import Section
+from ingest.document import Kind, Section
 from ingest.text.language import language_of
+from ingest.text.sentences import sentence_spans
 
 PASSAGE_CHARACTERS = 900
 # One character of Chinese or Japanese says about as much as this many of an alphabet.
@@ -24,16 +25,18 @@ _LONGEST_HEADING = 80
 _LONGEST_TITLE = 200
 
 _PARAGRAPH = re.compile(r"\n[ \t]*\n\s*")
-_SENTENCE = re.compile(r"""[.!?؟।]["'”’)]*\s+(?![a-z])|[。！？]\s*""")
 _LINE = re.compile(r"\n")
 # Neither between code and the words that lead to it, nor after the line that opens a block.
 _CODE_PARAGRAPH = re.compile(r"(?<![:\s])[ \t]*\n[ \t]*\n(?:[ \t]*\n)*+(?![ \t]*(?:```|~~~))")
 _CODE_LINE = re.compile(r"(?<![:\n])\n(?!\s*(?:```|~~~))")
 _CELL = re.compile(r" \| ")
 _WORD = re.compile(r"\s+|[，、；]")
-_BOUNDARIES = {
+_SENTENCE = None
+"""Found by the sentence splitter, and not by a pattern."""
+_LOOK_AHEAD = 20
+_BOUNDARIES: dict[Kind, tuple[re.Pattern[str] | None, ...]] = {
     "prose": (_PARAGRAPH, _SENTENCE, _LINE, _WORD),
-    "code": (_CODE_PARAGRAPH, _CODE_LINE, _SENTENCE, _LINE, _WORD),
+    "code": (_CODE_PARAGRAPH, _CODE_LINE, _LINE, _WORD),
     "table": (_LINE, _CELL, _WORD),
 }
 
@@ -59,7 +62,7 @@ def chunk(section: Section) -> Chunked:
     ends = []
     start = len(section.header)
     while len(text) - start > limit:
-        start = _next_cut(section, start, limit)
+        start = _next_cut(section, language, start, limit)
         ends.append(start)
     if start < len(text) or not ends:
         ends.append(len(text))
@@ -81,13 +84,18 @@ def _is_heading(line: str) -> bool:
     return 0 < len(line) <= _LONGEST_HEADING and not line[0].islower() and not ends_like_prose
 
 
-def _next_cut(section: Section, start: int, limit: int) -> int:
+def _next_cut(section: Section, language: str, start: int, limit: int) -> int:
     text = section.text
     left = len(text) - start
     # Aiming at equal shares leaves no scrap at the end.
     aim = start + left // math.ceil(left / limit)
+    low, high = start + limit // 4, start + limit
     for boundary in _BOUNDARIES[section.kind]:
-        found = boundary.finditer(text, start + limit // 4, start + limit)
-        if cuts := [match.end() for match in found]:
+        if boundary:
+            cuts = [match.end() for match in boundary.finditer(text, low, high)]
+        else:
+            spans = sentence_spans(text[start : high + _LOOK_AHEAD], language)
+            cuts = [start + first for first, _ in spans if low < start + first <= high]
+        if cuts:
             return min(cuts, key=lambda cut: abs(cut - aim))
     return aim

@@ -25,6 +25,16 @@ def test_passages_are_bounded_and_join_to_give_the_text(parts, kind):
     assert all(0 < end - start <= PASSAGE_CHARACTERS for start, end in pairwise([0, *ends]))
 
 
+def test_a_passage_does_not_end_at_an_abbreviation():
+    text = "The fee that the harbour asks of a visiting boat rose on Jan. 5 to 25 euros. " * 40
+    assert all(text[:end].endswith("euros. ") for end in chunk(Section(text)).ends)
+
+
+def test_a_long_block_of_code_is_not_cut_from_its_introduction():
+    text = "Words that lead up to it. " * 17 + "Run this:\n\n```\n" + "ferry go\n" * 60 + "```\n"
+    assert "Run this:\n\n```\nferry go" in text[: chunk(Section(text, kind="code")).ends[0]]
+
+
 def test_each_passage_knows_its_lines_and_headings(collection, tmp_path):
     text = f"# Guide\n\n## Rivers\n\n{prose(1, 6)}\n\n\n## Hills\n\n{prose(2, 6)}\n"
     collection.ingest(write(tmp_path, {"guide.md": text}), quick=True)
