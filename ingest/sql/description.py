@@ -31,7 +31,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        lines = [f"{self.name}: {self.rows:,} rows from {tail_of(self.source)}, {self.place}"]
+        origin = ", ".join(filter(None, [tail_of(self.source), str(self.place)]))
+        lines = [f"{self.name}: {self.rows:,} rows from {origin}"]
         lines += [f"  Title: {title}" for title in self.place.headings]
         for column in self.columns:
             examples = ", ".join(map(repr, column.examples))

@@ -30,11 +30,9 @@ def load_tables(
     sections = list(sections)
 
     def marks(place: Place) -> Callable[[], str]:
-        """Only a CSV file has a separator to go by. English prose has a comma's conventions."""
-        if place.sheet:
-            return lambda: ","
+        """Only a CSV file has a separator to go by. English prose counts as a comma does."""
         if place.rows:
-            return str if place.part else separator
+            return str if place.sheet or place.part else separator
         return cache(lambda: "," if _is_english(sections, place.part) else "")
 
     for number, stored in enumerate(stored_tables(sections)):

@@ -26,7 +26,7 @@ _RESERVED += "to transaction union update values where"
 
 
 class Tables:
-    """A file with one table lends it its name; with more, each adds its sheet's: budget_2024."""
+    """A file with one table lends it its name; with more, each adds its place: budget_2024."""
 
     def __init__(self, collection: "Collection", scope: Scope | None = None) -> None:
         self._collection = collection
@@ -107,7 +107,9 @@ class Tables:
             if inner.endswith("_totals"):
                 name = unused(f"{name}_totals", taken)
             elif not is_alone:
-                label = table.place.sheet or table.place.part or str(int(inner[1:]) + 1)
+                place = table.place
+                page = f"page_{place.page}" if place.page else str(int(inner[1:]) + 1)
+                label = place.sheet or place.part or page
                 name = unused(_identifier(f"{stem}_{label}"), taken)
             table.name = name
             columns = [column.name for column in table.columns]
@@ -123,7 +125,7 @@ class Tables:
             return f"Tables: {'; '.join(shapes)}. Text goes in 'single quotes'."
         if names := list(self._documents())[:NAMES_IN_AN_ERROR]:
             return f"The names of the tables start with: {', '.join(names)}."
-        return "No CSV file or spreadsheet has been ingested."
+        return "No document here has a table."
 
 
 def _identifier(name: str) -> str:

@@ -16,9 +16,9 @@ _REPLACEMENTS = {
 }
 
 
-def decode(data: bytes, *, declared: str | None = None, or_else: str | None = None) -> str:
+def decode(data: bytes, declared: str | None = None) -> str:
     """The text, with "\\n" for line ends. What is not text is skipped."""
-    encoding = encoding_of(data, declared) or or_else
+    encoding = encoding_of(data, declared)
     if encoding is None:
         raise Skipped(BINARY)
     return unify_line_ends(data.decode(encoding, "replace").removeprefix("\ufeff"))

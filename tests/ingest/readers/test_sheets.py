@@ -93,6 +93,7 @@ def test_numbers_typed_as_text_settle_each_other_and_no_true_number(amounts, tot
 
 
 def test_a_number_that_nothing_settles_is_not_guessed():
+    assert query(xlsx(row("Item", "Mass") + row("Rope", "4,125"))) == [("Rope", "4,125")]
     table = "<table><tr><th>Boat<th>Fee<tr><td>Kayak<td>1.250</table>"
     german = "Die Gebühren für die Boote der Stadt sind hoch und werden im Mai fällig."
     assert query(save("a.html", f"{german}{table}")) == [("Kayak", "1.250")]

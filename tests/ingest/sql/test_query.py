@@ -12,6 +12,8 @@ CONTENTS = {
     "Sales 2024.csv": "Boat;Net amount\nKayak;0,1\nYacht;0,2\nKayak;-0,3\nTotal;0\n",
     "visits.csv": "day,boat\n01/02/2024,Kayak\n03/04/2024,Yacht\n",
     "fees.xlsx": (FILES / "fees.xlsx").read_bytes(),
+    "stock.xls": (FILES / "stock.xls").read_bytes(),
+    "lease.docx": (FILES / "lease.docx").read_bytes(),
     **{f"parts/part{n}.csv": f"k,n\na,{n}\nb,0\n" for n in range(12)},
 }
 
@@ -36,6 +38,12 @@ def test_sums_are_exact_and_leave_out_the_files_own_total(tables):
     assert result.rows == [(3, 0)]
     assert [str(table.place) for table in result.tables] == ["rows 2-5"]
     assert "totals (row 5) are left out" in result.notes[0]
+
+
+def test_the_catalog_keeps_the_values_behind_cells_and_the_tables_of_a_text(tables):
+    assert tables.query("SELECT min(Price), max(Duty) FROM stock").rows == [(4.125, 0.12)]
+    result = tables.query("SELECT sum(Count), sum(Freight) FROM lease")
+    assert (result.rows, str(result.tables[0].place)) == ([(95, 7)], "2. Payment > 2.2 Late rent")
 
 
 def test_a_bare_count_names_its_table(tables):
