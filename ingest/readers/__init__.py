@@ -14,7 +14,8 @@ from ingest.limits import MAX_NESTING, check_file_size
 from ingest.readers.formats import reader_of
 from ingest.readers.source import Source
 from ingest.text.decoding import clean
-from ingest.text.secrets import blank_secrets, skip_if_only_a_secret
+from ingest.text.rows import format_row, parse_row
+from ingest.text.secrets import BLANKED, blank_secrets, skip_if_only_a_secret
 
 __all__ = ["read", "run_ocr"]
 
@@ -70,7 +71,19 @@ def _fit_to_store(section: Section) -> Section:
         )
     header_lines = text.split("\n", section.header.count("\n"))[:-1]
     header = "".join(line + "\n" for line in header_lines)
-    return replace(section, text=text, place=place, header=header)
+    values = _without_blanked(section.values, text[len(header) :])
+    return replace(section, text=text, place=place, header=header, values=values)
+
+
+def _without_blanked(values: str, body: str) -> str:
+    """A password of digits is also there as the number behind its cell."""
+    if not values or BLANKED not in body:
+        return values
+    rows = zip(map(parse_row, values.split("\n")), map(parse_row, body.split("\n")), strict=False)
+    return "\n".join(
+        format_row(["" if BLANKED in cell else value for value, cell in zip(*row, strict=False)])
+        for row in rows
+    )
 
 
 @lru_cache(maxsize=64)  # A heading comes again with each section under it.

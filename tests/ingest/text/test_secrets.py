@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ingest.document import Document, Place, Section
 from ingest.errors import Skipped
 from ingest.text.secrets import BLANKED, blank_secrets
 from tests.support.files import read, save, text_of
@@ -161,3 +162,10 @@ def test_a_file_that_is_only_a_secret_is_skipped():
         with pytest.raises(Skipped, match="key"):
             read(save(name, content))
     assert text_of(save("reset-password.txt", "Call the desk.")).strip() == "Call the desk."
+
+
+def test_the_number_behind_a_blanked_cell_goes_too(monkeypatch):
+    header = "User | Password | Share\n"
+    table = Section(header + "ann | 004815 | 5%\n", Place(), "table", header, " | 4815 | 0.05")
+    monkeypatch.setattr("ingest.readers.delimited.read", lambda source: Document([table]))
+    assert read(save("logins.csv", "any")).sections[0].values == " |  | 0.05"
