@@ -3,14 +3,13 @@
 The weights were chosen on all the labelled sets together; see docs/benchmarks.md.
 """
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from assistant.retrieval.question import ParsedQuestion
 from ingest import StoredPassage
-from ingest.encoders import load_reranker
+from ingest.encoders import load_reranker, reranker_reads, sigmoid
 from ingest.keyword_search import Lexicon, Query, Scores, Weighted, pairs_in_text, words_in
 
 # Keyword scores, against BM25 of the passage's own words.
@@ -97,7 +96,7 @@ class Ranking:
         match /= match.max() + WEAK_MATCH
         own_best = self.best(3)
         same_topic = float(match[own_best].mean())
-        self._need_of_history = need = _sigmoid(0.5 - self._best_match / 10 + 4 * same_topic)
+        self._need_of_history = need = sigmoid(0.5 - self._best_match / 10 + 4 * same_topic)
         score = TURN_WORDS * match
         score += CITED * np.array([passage.content in cited for passage in self.passages])
         if cosines is not None:
@@ -120,12 +119,12 @@ class Ranking:
     def add_reranker(self) -> None:
         """It reads English only, and sees the question without its history."""
         best = self.best(RERANKED)
-        judged = [index for index in best if self.passages[index].language == "english"]
-        if not judged or self.asked.language != "english":
+        judged = [index for index in best if reranker_reads(self.passages[index].language)]
+        if not judged or not reranker_reads(self.asked.language):
             return
         texts = [self.passages[index].text for index in judged]
         logits = np.array(load_reranker().score(self.asked.text, texts))
-        self.relevance = {i: _sigmoid(logit) for i, logit in zip(judged, logits, strict=True)}
+        self.relevance = {i: sigmoid(logit) for i, logit in zip(judged, logits, strict=True)}
         gains = np.zeros(len(self.passages))
         gains[best] = np.median(logits) - logits.min()
         gains[judged] = logits - logits.min()
@@ -147,7 +146,3 @@ def _filled_in(cosines: Scores, keywords: Scores) -> Scores:
 
 def _digit_share(text: str) -> float:
     return sum(map(text.count, "0123456789")) / max(len(text), 1)
-
-
-def _sigmoid(value: float) -> float:
-    return (1 + math.tanh(value / 2)) / 2

@@ -1,11 +1,10 @@
 """Pick, from a few short texts, those that bear on a question."""
 
-import math
 from dataclasses import replace
 
 from assistant.analysis.word_overlap import abridged, shares_of, together
 from ingest import Passage
-from ingest.encoders import load_reranker
+from ingest.encoders import load_reranker, reranker_reads, sigmoid
 from ingest.text.language import language_of
 
 JUDGED = 12
@@ -19,11 +18,11 @@ def recall(question: str, passages: list[Passage], limit: int) -> list[Passage]:
     shares = shares_of(question, [(p.text, languages[p]) for p in passages])
     share = dict(zip(passages, map(together, shares), strict=True))
     candidates = sorted(passages, key=lambda passage: -share[passage])[:JUDGED]
-    readable = [p for p in candidates if asked_in == languages[p] == "english"]
+    readable = [p for p in candidates if reranker_reads(asked_in, languages[p])]
     logits = (
         load_reranker().score(abridged(question), [p.text for p in readable]) if readable else []
     )
-    relevance = {p: 1 / (1 + math.exp(-logit)) for p, logit in zip(readable, logits, strict=True)}
+    relevance = {p: sigmoid(logit) for p, logit in zip(readable, logits, strict=True)}
     kept = [
         replace(p, relevance=relevance.get(p), score=share[p] + relevance.get(p, 0))
         for p in candidates

@@ -21,7 +21,7 @@ from assistant.providers.quote.candidates import Candidate, candidates_of, openi
 from assistant.providers.quote.clauses import clause_candidates
 from assistant.retrieval import Utterance
 from ingest import Passage
-from ingest.encoders import load_reranker
+from ingest.encoders import load_reranker, reranker_reads
 from ingest.text.file_names import name_of
 from ingest.text.language import language_of
 
@@ -72,7 +72,8 @@ def choose(
     rated = sorted(rated, key=lambda r: -r.score)[:JUDGED]
     if not rated:
         return []
-    if rated[0].candidate.language == "english" == language_of(question):
+    language = rated[0].candidate.language
+    if reranker_reads(language, language_of(question, language)):
         _judge(rated, [question, f"{earlier} {question}"] if earlier else [question])
         rated.sort(key=lambda r: -r.score)
     stands_out = one_stands_out(sources.values())
