@@ -55,6 +55,8 @@ _BY_SIGNATURE = {
 _BINARY_READERS = ("pdf", "office.", "mail.outlook", "ebook", "archive")
 _PAGE = re.compile(rb"<!doctype html|<html|<table", re.IGNORECASE)
 _MARKUP = re.compile(rb"[\x80-\xff]{0,3}\s*<(?:\?xml\s|!DOCTYPE\s|[\w:.-]+\s[^<>]*xmlns[:=])", re.I)
+_ELEMENTS = re.compile(rb"[\x80-\xff]{0,3}\s*<(?:!--|[\w:.-]+)[^<>]*>\s*<")
+_NOT_XML = ("txt", "log", "svelte", "jsx", "tsx")
 _WEB_PAGE = re.compile(rb"<!doctype html|<html", re.IGNORECASE)
 _MAIL = re.compile(rb"(?:Return-Path|Received|Delivered-To|MIME-Version|Message-ID): ", re.I)
 
@@ -81,9 +83,10 @@ def reader_of(source: Source) -> str:
 
 
 def _markup_reader(source: Source) -> str | None:
-    """Hundreds of extensions stand for XML, which says what it is in its first line."""
+    """Hundreds of extensions stand for XML, which shows what it is in its first lines."""
     start = source.head[:2048].replace(b"\0", b"")  # The letters are the same in UTF-16.
-    if not _MARKUP.match(start) and not source.extension.endswith("xml"):
+    is_undeclared = source.extension not in _NOT_XML and _ELEMENTS.match(start)
+    if not _MARKUP.match(start) and not is_undeclared:
         return None
     return "html" if _WEB_PAGE.search(start) else "xml"
 

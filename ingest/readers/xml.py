@@ -36,6 +36,7 @@ class _Flattener:
         self._parser.EndElementHandler = self._end
         self._parser.CharacterDataHandler = self._text
         self._parser.CommentHandler = self._comment
+        self._parser.UseForeignDTD(True)  # None is fetched, but unknown entities are no error.
         self._parser.SkippedEntityHandler = self._entity
         self._fonts = [PLAIN]
         self._pieces: list[str] = []

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ingest.document import Document
 from ingest.readers.html.appearance import LABEL, show
 from ingest.readers.html.stylesheets import apply_stylesheet
-from ingest.readers.layout.cells import repeated
+from ingest.readers.layout.cells import Covered, repeated
 from ingest.readers.layout.flow import Flow
 from ingest.readers.layout.grid import grid_sections, text_rows
 from ingest.readers.source import Source
@@ -149,7 +149,7 @@ def _rows(table: LexborNode) -> list[list[str]]:
             while (number, len(row)) in below:
                 row.append(below.pop((number, len(row))))
             if cell is not None:
-                cells = [_text(cell)] + [""] * (_span(cell, "colspan") - 1)
+                cells = [_text(cell)] + [Covered()] * (_span(cell, "colspan") - 1)
                 for down in range(1, _span(cell, "rowspan")):
                     below |= {
                         (number + down, n): repeated(text) for n, text in enumerate(cells, len(row))

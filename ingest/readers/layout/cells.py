@@ -12,12 +12,19 @@ MAX_HEADER_ROWS = 3
 COUNTED_ABOVE = "-"
 """The value of a figure that is merged down its rows, in all but the first: it counts once."""
 
+_DASHES = frozenset("-–—")
 _BEFORE_A_FIGURE = frozenset("$£¥€")
 _AFTER_A_FIGURE = frozenset({")", "%", ")%", "%)"})
 
 
 class Repeated(str):
     """The text of a cell merged downwards, in a later row, so that each row can be read alone."""
+
+    __slots__ = ()
+
+
+class Covered(str):
+    """The place of a cell that the one to its left spans."""
 
     __slots__ = ()
 
@@ -42,6 +49,7 @@ def table_lines(rows: Iterable[Sequence[str]], header_rows: int) -> TableLines |
     """Empty rows and columns are spacing. A single row or column is layout, and gives None."""
     filled = [list(row) for row in rows if any(map(_is_own, row))]
     _join_signs(filled)
+    _join_spanned(filled)
     used = sorted({n for row in filled for n, cell in enumerate(row) if cell.strip()})
     if len(filled) < 2 or len(used) < 2:
         return None
@@ -68,8 +76,23 @@ def _counts_once(cell: str, column: int) -> bool:
 def _heads(rows: list[list[str]], number: int) -> bool:
     """Whether a row names the columns that the row above it groups."""
     row, groups = rows[number], rows[number - 1]
-    divides = any(_is_own(cell) and not "".join(groups[n : n + 1]) for n, cell in enumerate(row))
-    return divides and not _is_own(row[0]) and not any(map(is_amount, row))
+    named = (n for n, cell in enumerate(row) if n and _is_own(cell))
+    divides = any(not "".join(groups[n : n + 1]) for n in named)
+    return divides and not (_is_own(row[0]) and groups[0]) and not any(map(is_amount, row))
+
+
+def _is_spanned(row: list[str], number: int) -> bool:
+    return isinstance(row[number], Covered) and bool(number and row[number - 1])
+
+
+def _join_spanned(rows: list[list[str]]) -> None:
+    """Two columns under one name are one, if no row has something in both."""
+    spanned = {n for row in rows for n in range(len(row)) if _is_spanned(row, n)}
+    for number in sorted(spanned, reverse=True):
+        long_enough = [row for row in rows if len(row) > number]
+        if not any(row[number - 1] and row[number] for row in long_enough):
+            for row in long_enough:
+                row[number - 1 : number + 1] = row[number - 1] or row[number], ""
 
 
 def _join_signs(rows: list[list[str]]) -> None:
@@ -77,7 +100,7 @@ def _join_signs(rows: list[list[str]]) -> None:
     signs: dict[int, bool] = {}  # By column: whether it goes before the figures.
     for row in rows:
         for number, (left, right) in enumerate(pairwise(row)):
-            if left in _BEFORE_A_FIGURE and is_amount(right.strip("()")):
+            if left in _BEFORE_A_FIGURE and (is_amount(right.strip("()")) or right in _DASHES):
                 signs[number] = True
             elif right in _AFTER_A_FIGURE and is_amount(left.strip("()")):
                 signs[number + 1] = False

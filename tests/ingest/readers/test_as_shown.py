@@ -74,6 +74,7 @@ def test_a_presentation(extension):
         ('<ol reversed style="list-style: upper-roman"><li>Set<li>Go', "II. Set\nI. Go"),
         ("<table><tr><th>A<th>B<th>C<tr><td>x<td style='text-decoration:line-through'>1<td>2",
          "A | B | C\nx |  | 2"),
+        ("<table><tr><td>Day<td colspan=2>High<tr><td>May<td><td>3.02", "Day | High\nMay | 3.02"),
         ("<table><tr><td><td colspan=3>2024<tr><td>Net<td>$<td>(5<td>)<tr><td>Tax<td><td>2",
          " | 2024\nNet | $(5)\nTax | 2"),
     ],
@@ -110,6 +111,10 @@ def test_markdown(written, shown):
 def test_xml_under_any_extension(name, encoding):
     saved = '<!DOCTYPE a SYSTEM "a.dtd"><a><p>10<sup>6</sup> &mu;g <del>not</del> C&#xf4;te</p></a>'
     assert text_of(save(name, saved.encode(encoding))) == "p: 10⁶ μg Côte\n"
+
+
+def test_xml_that_does_not_declare_itself():
+    assert text_of(save("a.tmx", "<a>\n<p>5 &micro;g</p></a>")) == "\np: 5 µg\n"
 
 
 @pytest.mark.parametrize(

@@ -149,6 +149,12 @@ def test_cells_far_apart_cost_nothing_for_the_space_between(kind):
     assert section_with("75%", path).place.rows == (990_000, 990_000)
 
 
+def test_a_header_of_two_rows_names_the_columns_of_a_web_page():
+    groups = "<tr><td><td colspan=2>2023<td colspan=2>2024<tr><td>Month" + "<td>High<td>Low" * 2
+    path = save("a.html", f"<table>{groups}<tr><td>May<td>4<td>3<td>6<td>5</table>")
+    assert query(path, 'SELECT Month, "2024 Low" FROM t0') == [("May", 5)]
+
+
 def test_a_table_goes_on_after_a_long_gap():
     far = row("Yacht", 25).replace("<row>", '<row r="5000">')
     path = xlsx(row("Boat", "Fee") + row("Kayak", 4) + far)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from ingest.readers.layout.cells import above
+from ingest.readers.layout.cells import Covered, above
 from ingest.readers.layout.flow import CellRows, Paragraph, Piece, as_text, labelled
 from ingest.readers.layout.typography import Font, Run, join_runs
 from ingest.readers.office.containers import Package, local_name, whole_number
@@ -66,7 +66,7 @@ class Story(Runs):
                 merge = None if properties is None else properties.find("{*}vMerge")
                 continues = merge is not None and setting(properties, "vMerge") != "restart"
                 row.append(above(rows, len(row)) if continues else as_text(self.pieces(cell)))
-                row += [""] * (_span(properties, "gridSpan", 1) - 1)
+                row += [Covered()] * (_span(properties, "gridSpan", 1) - 1)
             rows.append(row)
         marked = (is_on(row.find("{*}trPr/{*}tblHeader")) for row in elements)
         yield CellRows(
