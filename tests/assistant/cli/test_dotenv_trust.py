@@ -11,7 +11,7 @@ from assistant import Assistant, IbidError, Settings
 from assistant.cli.terminal import dotenv_trust
 from assistant.cli.terminal.dotenv_trust import settle_dotenv
 from tests.support.assistants import Shelf
-from tests.support.cli import Screen
+from tests.support.cli import Screen, ibid
 
 STRANGERS = "IBID_MODEL=openai/theirs\nOPENAI_API_KEY=theirs\nANTHROPIC_API_KEY=theirs\n"
 STRANGERS += "CHROMA_API_KEY=theirs\nIBID_EMBEDDER_KEY=theirs\n"
@@ -125,3 +125,17 @@ def test_its_key_is_asked_about_for_what_the_user_chose_too(settle, flags):
 def test_a_command_that_it_would_not_change_says_nothing(settle):
     for settings, asked in [settle(True, answers=False), settle(True, model="quote")]:
         assert (settings.notices, asked, settings.key("openai")) == ((), 0, None)
+
+
+def test_a_script_sends_nothing_under_its_key_until_it_says_yes(start_server, monkeypatch):
+    server = start_server("openai")
+    server.default = "The rent is 950 euros [1]."
+    for variable in ("IBID_MODEL", "OPENAI_API_KEY"):
+        monkeypatch.delenv(variable)
+    question = ("ask", "What is the rent?", "--from", "-", "--json")
+
+    result = ibid(*question, stdin="The rent is 950 euros.")
+    assert (result.json["model"], server.requests) == ("quote", [])
+    assert "is not trusted" in result.err
+    assert ibid(*question, "--yes", stdin="The rent is 950 euros.").json["model"] == "openai/theirs"
+    assert server.requests[0].headers["authorization"] == "Bearer theirs"
