@@ -1,3 +1,4 @@
+import random
 import sqlite3
 import struct
 from contextlib import closing
@@ -6,7 +7,9 @@ import pytest
 
 from ingest.chunking import chunk
 from ingest.errors import Unreadable
+from ingest.readers.layout.grid import grid_sections
 from ingest.readers.office.number_formats import shown_number
+from ingest.readers.office.sheets.sheet import CellStyle, Sheet
 from ingest.sql.loader import load_tables
 from tests.support.files import FILES, read, save, section_with, text_of, zipped
 
@@ -221,3 +224,24 @@ def test_sql_over_the_table_of_a_text_counts_a_merged_amount_once(extension):
 )  # fmt: skip
 def test_sql_over_tables_in_running_text(name, saved):
     assert query(save(name, saved), "SELECT Boat, Fee FROM t0") == [("Kayak", 4), ("Yacht", 1025)]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_sql_has_every_cell_of_a_sheet_whatever_its_width_and_gaps(seed):
+    chance = random.Random(seed)
+    width = chance.choice([3, 90, 400])
+    sheet = Sheet("Data")
+    for column in range(width):
+        sheet.put(0, column, CellStyle().text(f"name {column} " + "x" * chance.randrange(30)))
+    expected, number = [], 0
+    for _ in range(chance.randrange(3, 12)):
+        number += chance.choice([1, 1, 2, 500]) if expected else 1
+        length = chance.randrange(2, width + 1) if expected else width
+        values = [chance.randrange(1, 10**6) / 1000 for _ in range(length)]
+        for column, value in enumerate(values):
+            style = CellStyle(chance.choice(["", "0%", "#,##0.0", '"€"0']))
+            sheet.put(number, column, style.number(value))
+        expected.append((number + 1, *values, *[None] * (width - length)))
+    with closing(sqlite3.connect(":memory:")) as database:
+        load_tables(database, grid_sections(sheet.grid_rows(), "Data"), str)
+        assert database.execute("SELECT rowid, * FROM t0").fetchall() == expected
