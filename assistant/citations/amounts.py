@@ -86,12 +86,9 @@ def _same_size(claimed: Figure, given: Figure) -> bool:
                 unlike = factor == 1 and given.percent != claimed.percent
                 if math.isclose(mine.number, true, rel_tol=1e-13):
                     return not (unlike and (claimed.currency or given.currency))
-                # A calculator gives 14.857 for 14.9%, but 14.857% is not 14.9 of anything.
-                if (
-                    may_round
-                    and not (unlike and (given.percent or given.unit))
-                    and rounds_to(true, mine, claimed)
-                ):
+                # A calculator gives 14.8579 for 14.9%, but no other figure is a rounded percentage.
+                is_calculated = claimed.percent and theirs.step < 1e-3
+                if may_round and (is_calculated or not unlike) and rounds_to(true, mine, claimed):
                     return True
     return False
 

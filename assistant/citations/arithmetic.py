@@ -48,8 +48,10 @@ def working_for(
         return None
     claim = " ".join([said.sentence, *said.surroundings[:-1]])
     allowed = {operation for operation, cue in _CUES.items() if cue.search(claim)}
-    allowed |= {"−"} if direction(claim) or figure.sign else set()
-    allowed |= {"÷"} if figure.percent else set()
+    if direction(claim) or figure.sign:
+        allowed.add("−")
+    if figure.percent and (not direction(said.phrase) or " of " in said.phrase):
+        allowed.add("÷")
     groups = [group for source in sources for group in _named_groups(source, claim, question)]
     unstated = (working for group in groups for working in _workings(group, said))
     shown = _workings(list(stated[:MOST_OPERANDS]), said)
@@ -158,8 +160,6 @@ def _named_groups(source: Evidence, claim: str, question: str) -> Iterator[list[
 
 def _workings(group: list[Fact], said: Mention) -> Iterator[Working]:
     amounts = [fact for fact in group if fact.figure.is_amount and fact.figure.value]
-    is_column = len(amounts) > 2 and len({(f.table, f.position) for f in amounts}) == 1
-    is_column &= bool(amounts) and amounts[0].table is not None
     sizes = [len(amounts)] if len(amounts) > MOST_OPERANDS else range(2, len(amounts) + 1)
     for parts in (parts for size in sizes for parts in combinations(amounts, size)):
         if len({_kind(fact) for fact in parts}) == 1:
@@ -185,13 +185,17 @@ def _of_two(first: Fact, second: Fact, said: Mention) -> Iterator[Working]:
     a, b, both = _value(first), _value(second), (first, second)
     x, y = first.figure.text, second.figure.text
     order = _order(first, second, said)
+    are_rows = None is not first.table == second.table and first.statement is not second.statement
+    if are_rows and first.position != second.position and _period(first) != _period(second):
+        return  # One thing in one year says nothing of another thing in another.
     if first.figure.percent == second.figure.percent:
         if order >= 0 and _kind(first) == _kind(second):
             difference = f"{x} − {y}"
             if order or a > b:
                 yield Working(difference, a - b, both, False, order * (a - b))
                 yield Working(difference, a - b, both, first.figure.percent, order * (a - b))
-            yield Working(f"({difference}) ÷ {y}", (a - b) / b * 100, both, True, (a - b) * b)
+            if not are_rows or re.search(r"(?i)\bthan\b|\bvs|compar|margin|from", said.sentence):
+                yield Working(f"({difference}) ÷ {y}", (a - b) / b * 100, both, True, (a - b) * b)
         if order > 0 and a * b > 0 and re.search("(?i)compound|CAGR", said.sentence):
             years = (_period(first) or (0,))[0] - (_period(second) or (0,))[0] or 1
             rate = ((a / b) ** (1 / years) - 1) * 100

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from assistant.analysis.statements import context_of, words_of
 from assistant.citations.claims import Claim, claims_in
 from assistant.citations.evidence import Evidence, Fact, read_evidence
-from assistant.citations.figure_check import FigureCheck, FigureFindings
+from assistant.citations.figure_check import FigureCheck
 from assistant.citations.markers import written
 from assistant.citations.meaning import premises_for
+from assistant.citations.outcomes import FigureFindings, Finding
 from assistant.citations.quotations import is_quoted
-from assistant.citations.wording import Finding, WordingCheck
+from assistant.citations.wording import WordingCheck
 from assistant.messages import Citation, Verdict
 from ingest import Passage, Place
 from ingest.text.language import language_of
@@ -20,12 +21,9 @@ from ingest.text.language import language_of
 if TYPE_CHECKING:
     from ingest.encoders.entailment import EntailmentModel
 
-DOUBTFUL = 1.2
-DOUBTFUL_IF_BRIEF, BRIEF = 0.65, 2
-"""An answer of so few claims has few chances of a false alarm."""
-DOUBTFUL_IN_COMPANY, COMPANY = 0.3, 1 / 8
-"""A model that adds one thing tends to add more, so a little doubt is enough if it falls on
-several claims, and on this share of them."""
+GRAVE_DOUBT, DOUBT = 1.2, 0.5
+BRIEF, WIDESPREAD = 2, 1 / 8
+"""A number of claims, and a share of an answer's claims."""
 EARLIER_FIGURES = 12
 TELLS_ITS_LANGUAGE = 60
 """Characters. A shorter claim is taken to be in the language of the whole answer."""
@@ -163,7 +161,10 @@ class Checker:
 
 
 def _most_doubt(doubts: Sequence[float]) -> float:
-    """The doubt at which a claim that could not be confirmed counts as not supported."""
-    if sum(doubt >= DOUBTFUL_IN_COMPANY for doubt in doubts) >= max(2, COMPANY * len(doubts)):
-        return DOUBTFUL_IN_COMPANY
-    return DOUBTFUL_IF_BRIEF if len(doubts) <= BRIEF else DOUBTFUL
+    """The doubt at which a claim that could not be confirmed counts as not supported.
+
+    A long answer has many chances of a false alarm, so one doubt must be grave. But a model that
+    adds one thing tends to add more, so several doubts bear each other out.
+    """
+    is_widespread = sum(doubt >= DOUBT for doubt in doubts) >= max(2, WIDESPREAD * len(doubts))
+    return DOUBT if is_widespread or len(doubts) <= BRIEF else GRAVE_DOUBT

@@ -2,14 +2,22 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from assistant.citations.amounts import MONTH, agrees, direction, stated_scale, under_heading
+from assistant.citations.amounts import (
+    ANY_SIGN,
+    MONTH,
+    agrees,
+    direction,
+    stated_scale,
+    under_heading,
+)
 from assistant.citations.arithmetic import change_in_row, goes_against, working_for
 from assistant.citations.claims import Claim
 from assistant.citations.evidence import Evidence, Fact
 from assistant.citations.figures import Figure, Reading, figures_in
 from assistant.citations.formulas import CONSTANTS, formula_for
+from assistant.citations.outcomes import FigureFindings
 from assistant.citations.placement import Mention, is_named, mention, rival_of
 
 COUNTED_BY_EYE = 12
@@ -17,27 +25,6 @@ MOST_MATCHES = 10
 
 _CHANGES = {1: "rise", -1: "fall"}
 _QUARTER = re.compile(r"\b[QH][1-4]$")
-
-
-@dataclass(slots=True)
-class FigureFindings:
-    fault: str = ""
-    suspicion: str = ""
-    """A figure seems to be from another part of the prose, which only its meaning can settle."""
-    doubt: str = ""
-    """Why a figure could not be checked in full."""
-    workings: list[str] = field(default_factory=list)
-    facts: list[Fact] = field(default_factory=list)
-    """What the figures rest on, and what was worked out from that."""
-    restated: dict[str, str] = field(default_factory=dict)
-    """The source's own form of each figure, which is the one that the entailment model knows."""
-    is_reworded: bool = False
-    """A figure has no such form, as 5:30 pm for 17:30, so the model would take it for another."""
-    is_tabular: bool = False
-    """A figure is from a table, a tool or arithmetic, so no sentence need say it."""
-    is_from_tool: bool = False
-    unnamed_row: str = ""
-    """The label of a figure's row, if the claim calls it something else."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +94,9 @@ class FigureCheck:
         others = [*self.asked.facts, *(fact for fact in self.earlier if not fact.statement)]
         if not matches and any(agrees(figure, fact.figure, said.sentence) for fact in others):
             found.facts.append(Fact(figure))
+            found.is_from_question |= figure.is_amount and not any(
+                agrees(figure, fact.figure, ANY_SIGN) for fact in self.earlier
+            )
             return True
         return self._has_pieces(said)
 
@@ -137,7 +127,8 @@ class FigureCheck:
             ):
                 found.unnamed_row = fact.row.text
             found.is_from_tool |= source not in self.sources
-            found.is_tabular |= fact.table is not None or found.is_from_tool
+            is_bare = not (fact.statement and any(map(str.isalpha, fact.statement.text)))
+            found.is_tabular |= fact.table is not None or (found.is_from_tool and is_bare)
 
     def _wrong_way(self, said: Mention, fact: Fact, source: Evidence) -> str:
         claimed = direction(said.phrase)
@@ -150,7 +141,16 @@ class FigureCheck:
 
     def _work_out(self, said: Mention, found: FigureFindings) -> bool:
         figure = said.figure
-        stated = {fact.figure.text: fact for fact in [*found.facts, *self.earlier]}
+        # A claim that names a row is not about the figures that earlier claims took from others.
+        words = self.asked.naming_words(said.sentence)
+        cells = (fact for source in self.sources for fact in source.facts if fact.table is not None)
+        names_a_row = any(fact.row.words & words for fact in cells)
+        earlier = [
+            fact
+            for fact in self.earlier
+            if not names_a_row or fact.table is None or fact.row.words & words
+        ]
+        stated = {fact.figure.text: fact for fact in [*found.facts, *earlier]}
         working = working_for(said, [*stated.values()], self.sources, self.asked.text)
         if not working:
             return False

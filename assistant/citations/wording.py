@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 from assistant.analysis.statements import letters_of
 from assistant.citations.claims import Clause
 from assistant.citations.evidence import Evidence, Statement, phrases
-from assistant.citations.figure_check import FigureFindings
 from assistant.citations.figures import figures_in
 from assistant.citations.markers import written
 from assistant.citations.meaning import content_words, meaning_of, novelty, premises_for, share_held
+from assistant.citations.outcomes import FigureFindings, Finding
 from assistant.citations.remarks import is_aside
-from assistant.messages import State, Verdict
 from ingest.text.language import ENGLISH_STOP_WORDS
 
 if TYPE_CHECKING:
@@ -32,25 +31,6 @@ NOT_ENGLISH = "only figures and quotations are checked outside English"
 
 _DENIAL = re.compile(r"\b(?:not|never)\b|n['’]t\b")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}|^[A-Z][a-z]{2,}(?=['’]s)")
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    state: State
-    reason: str = ""
-    is_error: bool = False
-    doubt: float = 0
-    named: str = ""
-    """The sources that could not settle it."""
-
-    @property
-    def gravity(self) -> tuple[bool, bool, bool, float]:
-        return self.is_error, self.state == "unsupported", self.state == "unchecked", self.doubt
-
-    def verdict(self, sentence: str, most_doubt: float) -> Verdict:
-        if self.doubt >= most_doubt:
-            return Verdict(sentence, "unsupported", f"this was not found in {self.named}")
-        return Verdict(sentence, self.state, self.reason)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,22 +62,25 @@ class WordingCheck:
             return Finding("unsupported", figures.suspicion, is_error=True)
         if (figures.is_from_tool or not is_settled) and (rival := self._rival(text, words, cited)):
             return Finding("unsupported", f"[{rival}] says this, rather than {named}")
-        # A few words in any language pass for English, so that has to show one of its own.
-        is_unsure = ENGLISH_STOP_WORDS.isdisjoint(text.lower().split()) and not share_held(
-            words, cited
-        )
-        may_be_translated = any(each.language != self.language for each in passages)
-        if finding.doubt and (
-            is_unsure or (may_be_translated and share_held(words, readable) < LITTLE)
-        ):
+        if finding.doubt and self._may_be_translated(text, words, passages):
             return Finding("unchecked", NOT_ENGLISH)
         return finding
+
+    def _may_be_translated(self, text: str, words: Set[str], passages: Sequence[Evidence]) -> bool:
+        readable = [passage for passage in passages if passage.language == self.language]
+        # A few words in any language pass for English, so that has to show one of its own.
+        is_unsure = ENGLISH_STOP_WORDS.isdisjoint(text.lower().split())
+        return (is_unsure or len(readable) < len(passages)) and share_held(words, readable) < LITTLE
 
     def _is_copied(
         self, text: str, words: Set[str], cited: Sequence[Evidence], figures: FigureFindings
     ) -> bool:
         """A whole statement, or a figure with its unit alone, needs no model in any language."""
-        if len(words) <= 1 and figures.facts and not figures.suspicion:
+        if (
+            len(words) <= 1
+            and figures.facts
+            and not (figures.suspicion or figures.is_from_question)
+        ):
             return not words or any(figure.unit for figure in figures_in(text))
         return any(
             letters_of(text) == letters_of(s.text) for _, s in premises_for(words, cited)[:1]
@@ -112,7 +95,8 @@ class WordingCheck:
         for restated, original in figures.restated.items():
             text = text.replace(restated, original)
         # The model reads tables and arithmetic badly, and the figures are in their places.
-        adds = self._adds_to_figures(clause, known) if figures.is_tabular else True
+        is_tabular = figures.is_tabular and (bool(figures.workings) or not figures.is_from_question)
+        adds = not is_tabular or self._adds_to_figures(clause, known)
         if not adds and (figures.workings or not figures.unnamed_row):
             return Finding("supported")
         meaning = meaning_of(text, cited, known, self.model)
@@ -120,9 +104,10 @@ class WordingCheck:
             return Finding("supported")
         if not adds:
             return Finding("unchecked", f"the figure is that of “{figures.unnamed_row}” in {named}")
-        if meaning.contradicted_by and not (figures.is_tabular or figures.is_reworded):
+        if meaning.contradicted_by and not (is_tabular or figures.is_reworded):
             return Finding("unsupported", self._says(*meaning.contradicted_by), is_error=True)
-        doubt = 0 if is_aside(text) or figures.is_reworded else meaning.doubt
+        is_freely_worded = is_aside(text) or figures.is_reworded or figures.is_from_tool
+        doubt = 0 if is_freely_worded else meaning.doubt
         return Finding("unchecked", UNSETTLED, doubt=doubt, named=named)
 
     def _adds_to_figures(self, clause: Clause, known: Sequence[Evidence]) -> bool:
@@ -133,11 +118,12 @@ class WordingCheck:
         if _DENIAL.search(text) or (names and share_held(names, known) < 1):
             return True
         parts = [text[slice(*span)] for span in phrases(text)]
-        rest = [part for part in parts if not any(each.is_amount for each in figures_in(part))]
-        if clause.heading and rest == parts:  # A cell of words, beside one of figures.
+        has_amount = [any(each.is_amount for each in figures_in(part)) for part in parts]
+        if not any(has_amount):  # Its words stand beside another clause's or cell's figures.
             return True
         # What comes before the first figure says what it is, as in "Free cash flow, then, was".
-        after = " ".join(part for n, part in enumerate(rest) if part is not parts[n])
+        first = has_amount.index(True)
+        after = " ".join(part for n, part in enumerate(parts) if n > first and not has_amount[n])
         return novelty(after, known, self.model) >= NOVELTY_AROUND_FIGURES
 
     def _by_words(

@@ -17,7 +17,7 @@ from assistant.turn import prompts
 from assistant.turn.exchange import Exchange
 from assistant.turn.sources import Sources
 from assistant.util.threads import in_thread, start_thread
-from ingest import IbidError, Passage
+from ingest import Passage
 
 if TYPE_CHECKING:
     from assistant.citations.checker import Checked, Checker
@@ -34,7 +34,7 @@ def entailment_model() -> "EntailmentModel | None":
 
     try:
         return load_entailment_model()
-    except (IbidError, OSError):
+    except Exception:  # Each verdict that it would have settled says that it is missing.
         return None
 
 
@@ -98,7 +98,7 @@ class AnswerCheck:
                     self.follow(event)
                     notices += [event.text] if isinstance(event, events.Notice) else []
             second, left = await self._checked(self._exchange.turn())
-        except IbidError as error:
+        except Exception as error:  # Such as the cost limit. The first answer is paid for.
             self.turn = replace(first, notices=(f"The answer could not be corrected. {error}",))
         else:
             if second.answer != first.answer and len(left) <= len(errors) and not second.notices:

@@ -103,3 +103,10 @@ def test_every_cell_of_a_random_table_is_held_to_its_row_and_column():
 
 def test_an_abbreviation_does_not_part_a_figure_from_its_check():
     assert check("The fee rose to 999 euros on Jan. 5, 2024 [5].", SOURCES).unsupported
+
+
+def test_a_round_percentage_is_not_excused_by_unrelated_figures():
+    before = "In 2024 R&D was $290M and operating income $612M, against $310M and $498M [1]. "
+    answers = {n: f"{before}Revenue grew {n}% in 2024 [1]." for n in range(1, 100)}
+    passing = [n for n, answer in answers.items() if verdict(answer).state != "unsupported"]
+    assert passing == [5, 12, 18]  # Its growth between each two of the three years.

@@ -104,3 +104,13 @@ def test_what_cannot_be_checked_says_why():
 
 def test_inline_code_is_no_quotation():
     assert not check('Dogs are not allowed: `pets = "none"` [6].', SOURCES).unsupported
+
+
+def test_a_figure_from_the_question_or_a_tool_does_not_vouch_for_the_claim():
+    def state(answer, **context):
+        return check(answer, SOURCES, model=load_entailment_model(), **context).verdicts[0].state
+
+    assert state("Team costs $50 for 15 users [3].", question="Is Team $50?") != "supported"
+    assert state("$50 [3].", question="Is Team $50?") != "supported"
+    said = ["Parcels over 37 kg are not accepted."]
+    assert state("Parcels over 37 kg are accepted.", tool_outputs=said) == "unsupported"
