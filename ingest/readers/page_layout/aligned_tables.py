@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ingest.readers.page_layout.cell_text import is_amount, is_figure
+from ingest.readers.page_layout.cell_text import is_amount, is_figure, is_list
 from ingest.readers.page_layout.geometry import Line, Sheet, Words, merged_rules
 from ingest.readers.page_layout.table_columns import Columns
 from ingest.readers.page_layout.table_headers import header_lines, header_rows
@@ -20,6 +20,8 @@ def aligned_tables(lines: list[Line], sheet: Sheet) -> Iterator[tuple[int, int, 
     done = 0
     for start in [number for number, line in enumerate(lines) if len(line) > 1]:
         if start < done or (end := _end(lines, start)) - start < 2:
+            continue
+        if _is_title(lines[start:end]):
             continue
         start = _start(lines, start, end, done)
         if table := aligned_table(lines[start:end], sheet):
@@ -58,9 +60,28 @@ def _end(lines: list[Line], start: int) -> int:
     return end
 
 
+def _is_title(lines: list[Line]) -> bool:
+    """Whether the first line is a title with a company's name across from it."""
+    first, second = lines[:2]
+    is_worded = len(first) == 2 and first[0].bold and min(len(span.text) for span in first) > 20
+    return (
+        is_worded
+        and len(lines) > 5
+        and not is_amount(second[-1].text)
+        and is_amount(lines[-2][-1].text)
+        and not first[1].text[-1].isdigit()
+        and first[1].text[-1] != ","
+    )
+
+
 def _is_header(line: Line, left: float) -> bool:
     has_label = line[0].left < left + 4 * line[0].height
-    is_marked = not has_label or line[-1].bold or is_figure(line[-1].text)
+    is_marked = (
+        not has_label
+        or line[-1].bold
+        or is_figure(line[-1].text)
+        or line[0].text[0] + line[0].text[-1] == "()"
+    )
     return is_marked and not any(is_amount(span.text) for span in line[has_label:])
 
 
@@ -109,7 +130,7 @@ def aligned_table(lines: list[Line], sheet: Sheet) -> PageTable | None:
         return None
     is_guessed = not is_sure and not (is_bold(rows[0]) and not is_bold(rows[-1]))
     texts = [texts_of(row, len(columns)) for row in rows]
-    return PageTable(texts, count, columns.edges(), is_guessed)
+    return None if is_list(texts) else PageTable(texts, count, columns.edges(), is_guessed)
 
 
 def _labels(line: Line, is_lowest: bool, columns: Columns, words: Words) -> Line:
@@ -130,17 +151,24 @@ def _add_empty_columns(columns: Columns, head: list[Line]) -> None:
 
 def _lines_up(lines: list[Line], columns: Columns) -> bool:
     rows = [line for line in lines if len(line) > 1]
-    if columns.misfits > 0.2 * sum(map(len, rows)):
+    count = sum(map(len, rows))
+    if columns.misfits > 0.2 * count:
         return False
-    with_figures = sum(is_figure(row[-1].text) or is_figure(row[1].text) for row in rows[:8])
-    if with_figures >= 2 or (with_figures and len(columns) > 2 and len(rows) > 1):
+    sample = [span for row in rows[:12] for span in row[1:]]
+    figures = sum(is_figure(span.text) for span in sample)
+    if figures >= max(2, 0.3 * len(sample)):
         return True
-    if len(rows) < (3 if len(columns) < 3 else 2):
-        return False
-    # Gaps in justified text fall anywhere, and text boxes side by side are drawn one by one.
-    cells = [span for row in rows for span in row[1:]]
-    flush = sum(map(columns.is_flush, cells))
-    by_rows = sum(above[-1].order < below[0].order for above, below in pairwise(rows))
-    is_by_column = len(rows) > 2 and not by_rows
+    # Gaps in justified text are narrow and fall anywhere.
     gaps = sorted((b.left - a.right) / b.height for row in rows for a, b in pairwise(row))
-    return flush >= 0.75 * len(cells) and not is_by_column and gaps[len(gaps) // 2] > 1.2
+    gap = gaps[len(gaps) // 2]
+    in_sentences = sum(span.text[0].islower() and len(span.text) < 20 for span in sample)
+    if in_sentences > 0.3 * len(sample) and gap < 2 and len(columns) > 3:
+        return False
+    if len(rows) == 2:
+        return count == 2 * len(columns) > 4 and gap > 1.2 and all(map(columns.is_flush, rows[1]))
+    is_flush = sum(map(columns.is_flush, sample)) >= 0.7 * len(sample)
+    if figures > 1 and (is_flush or gap > 2):
+        return True
+    # Text boxes side by side are drawn one after the other.
+    by_rows = any(above[-1].order < below[0].order for above, below in pairwise(rows))
+    return is_flush and by_rows and gap > 1.2 and count > 0.4 * len(rows) * len(columns)

@@ -30,7 +30,20 @@ def is_figure(text: str) -> bool:
 
 def is_amount(text: str) -> bool:
     """A figure other than a year or a date, which could as well head a column."""
-    return _FIGURE.fullmatch(text) is not None and _PERIOD.fullmatch(text) is None
+    return (
+        _FIGURE.fullmatch(text) is not None and _PERIOD.fullmatch(text) is None and text[-1] != ","
+    )
+
+
+def is_list(rows: list[list[str]]) -> bool:
+    """Whether the cells are only bullet points, or clauses with their numbers in the margin."""
+    filled = [cell for row in rows for cell in row if cell]
+    if all(row[0][:1] in BULLETS for row in rows[:2]) and sum(
+        cell[0] in BULLETS and len(cell) > 3 for cell in filled
+    ) > 0.7 * len(filled):
+        return True
+    is_numbered = len(rows[0]) == 2 and all(not row[0] or _MARKER.fullmatch(row[0]) for row in rows)
+    return is_numbered and max(map(len, filled)) > 2 * _LONG_TEXT
 
 
 def as_cells(line: Line) -> Line:
@@ -44,7 +57,9 @@ def as_cells(line: Line) -> Line:
         elif before in BULLETS and text not in BULLETS and not is_figure(text):
             cells[-1] = _glued(cells[-1], f" {text}", span)
         elif (
-            cells and span.left - cells[-1].right < 0.1 * span.height and _is_mark(span, cells[-1])
+            cells
+            and abs(span.left - cells[-1].right) < 0.15 * span.height
+            and _is_mark(span, cells[-1])
         ):
             cells[-1] = replace(cells[-1], text=before + _as_mark(text), right=span.right)
         elif text in _CLOSERS and cells and before[-1] in "0123456789)—":

@@ -66,7 +66,7 @@ def in_lines(spans: list[Span]) -> list[Line]:
     level, size = float("-inf"), 0.0
     for span in sorted(spans, key=_by_middle):
         drop = (span.middle - level) / LEVEL_SLACK
-        if drop > size and drop > span.height:
+        if drop > size and (drop > span.height or drop > 1.6 * size):
             level, size = span.middle, span.height
             lines.append(line := [span])
         else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from ingest.readers.page_layout.aligned_tables import aligned_table
-from ingest.readers.page_layout.cell_text import as_cells, is_amount, is_figure
+from ingest.readers.page_layout.cell_text import as_cells, is_amount, is_figure, is_list
 from ingest.readers.page_layout.geometry import Line, Rule, Sheet, Span, joined, merged_rules
 from ingest.readers.page_layout.table_rows import first_span, in_rows
 from ingest.readers.page_layout.tables import Cells, PageTable, is_bold, texts_of
@@ -123,6 +123,8 @@ def _table(lines: list[Line], grid: Grid, sheet: Sheet) -> PageTable | None:
         header_rows = 0
     is_guessed = header_rows == 1 and not stands_out
     cells = [[row[column] for column in used] for row in texts]
+    if is_list(cells):
+        return None
     return PageTable(cells, header_rows, [grid.xs[column] for column in used[1:]], is_guessed)
 
 
@@ -203,7 +205,9 @@ def _holds_rows(lines: list[Cells], is_first: bool, band_count: int) -> bool:
     if len(lines) < 2:
         return False
     labelled = [line for line in lines if len(line) > 1 and min(line) == min(map(min, lines))]
-    amounts = sum(is_amount(line[max(line)][0].text) for line in labelled)
+    amounts = sum(
+        any(is_amount(spans[0].text) for spans in [*line.values()][1:]) for line in labelled
+    )
     if is_first:
         levels = [first_span(line) for line in lines]
         is_parted = any(b.middle - a.middle > 1.6 * b.height for a, b in pairwise(levels))

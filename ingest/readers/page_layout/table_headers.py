@@ -40,7 +40,7 @@ def header_lines(lines: list[Line], left: float, levels: list[float]) -> tuple[i
         return min(first_row + 1, len(top) - 1), False
     if above := [number for number in ruled if number <= body]:
         return above[0 if len(ruled) > 3 else -1], True
-    follows_labels = body > 0 and (len(top[body - 1]) > 1 or not labelled[body - 1])
+    follows_labels = body > 0 and not labelled[body - 1] and not _ends_in_year(top[body - 1])
     if follows_labels and ruled[:1] == [body + 1] and len(ruled) < 3 and len(lines) > body + 3:
         return body + 1, True  # Its last line has figures, such as ranges of ages.
     # The header ends at the first label of a group, or of a row that holds no amounts.
@@ -50,6 +50,10 @@ def header_lines(lines: list[Line], left: float, levels: list[float]) -> tuple[i
         if all(labelled[number:body]) and (len(line) == 1 or (is_row and body - number > 2)):
             return number, True
     return body, True
+
+
+def _ends_in_year(line: Line) -> bool:
+    return line[-1].text[-4:].isdigit()
 
 
 def header_rows(lines: list[Line], columns: Columns, rules: list[Rule]) -> list[Cells]:
@@ -87,6 +91,8 @@ def _reaches(
 ) -> list[tuple[int, int]]:
     """The first and last column under each label: by the rule under it, or else by symmetry."""
     reaches = list(map(columns.under, line))
+    if len(line) == 1 and (shares := _equal_shares(line, columns)):
+        return shares
     if below is None:
         return [
             (columns.nearest(span, *reach),) * 2 for span, reach in zip(line, reaches, strict=True)

@@ -9,6 +9,8 @@ from ingest.readers.page_layout.tables import PageTable
 from ingest.readers.pdf.bookmarks import Bookmark
 from ingest.readers.pdf.headings import PageHeading, Style, clause_of, heading_in
 
+MAX_LEVELS = 3
+"""Only the innermost are kept, since every passage is indexed with its headings."""
 MAX_UNNUMBERED_LEVELS = 2
 _BOOKMARK_DEPTH = -100
 """Bookmarks are above whatever is found from the type."""
@@ -31,7 +33,9 @@ class PdfOutline:
 
     @property
     def headings(self) -> tuple[str, ...]:
-        return tuple([heading.title[:MAX_HEADING_CHARACTERS] for heading in self._stack])
+        return tuple(
+            [heading.title[:MAX_HEADING_CHARACTERS] for heading in self._stack[-MAX_LEVELS:]]
+        )
 
     @property
     def clause(self) -> str | None:

@@ -10,6 +10,7 @@ from ingest.readers.page_layout.tables import PageTable, row_text
 from ingest.readers.pdf.bookmarks import Bookmark
 from ingest.readers.pdf.outline import PdfOutline
 from ingest.readers.pdf.pages import Page
+from ingest.text.rows import SEPARATOR
 
 LONGEST_CAPTION = 300
 """So much of the text just above a table goes with each of its passages."""
@@ -87,8 +88,9 @@ class _Cutter:
     def _caption(self) -> str:
         """Take the short paragraphs above a table: its title, its unit, what leads into it."""
         caption = ""
-        while self.texts and len(self.texts[-1]) + len(caption) <= LONGEST_CAPTION:
-            if " | " in self.texts[-1]:
+        while self.texts and SEPARATOR not in (text := self.texts[-1]):
+            is_last_scrap = len(self.texts) == 1 and len(text) < LONGEST_CAPTION / 3
+            if len(text) + len(caption) > LONGEST_CAPTION and not is_last_scrap:
                 break
             caption = f"{self.texts.pop()}\n{caption}"
         return caption

@@ -9,7 +9,7 @@ from ingest.readers.page_layout.geometry import RIGHT_TO_LEFT, Span
 from ingest.readers.pdf.bulk import Floats
 from ingest.readers.pdf.measures import Measures
 from ingest.readers.pdf.raised_text import mark_raised_text
-from ingest.readers.pdf.text_layer import DIGIT, TextLayer
+from ingest.readers.pdf.text_layer import DIGIT, SPACE, TextLayer
 
 CELL_GAP = 0.62
 """A gap of this share of the type's height ends a span. A space is about a quarter."""
@@ -33,9 +33,10 @@ class Spans:
         height = bottom - top
         bounds = self._breaks(height).nonzero()[0]
         firsts, lasts = bounds[:-1], bounds[1:] - 1
-        # A mark in a span must not move it off its line.
-        inner = (firsts + lasts) // 2
-        main = np.where(height[firsts] > 1.15 * height[inner], firsts, inner)
+        # Neither a raised mark nor a tall bullet may move a span off its line.
+        inner = (firsts + lasts + 1) // 2
+        opens_word = layer.kinds.take(indexes[firsts] + 1, mode="clip") != SPACE
+        main = np.where(opens_word & (height[firsts] > 1.15 * height[inner]), firsts, inner)
         self.boxes = measures.boxes[main]
         self.boxes[:, 0] = np.minimum.reduceat(left, firsts)
         self.boxes[:, 2] = np.maximum.reduceat(right, firsts)

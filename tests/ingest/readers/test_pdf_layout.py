@@ -148,3 +148,25 @@ def test_no_word_is_lost_on_any_page(seed):
     page = [at(x, y, text) for (x, y), text in zip(spots, texts, strict=True)]
     found = " ".join(lines_on(*page, *chance.sample(rules, chance.randint(0, len(rules)))))
     assert not Counter(" ".join(texts).split()) - Counter(found.split())
+
+
+def test_a_tall_bullet_does_not_pull_its_line_into_the_one_above():
+    items = ["keep the quay clear", "pay the dues", "report spills"]
+    page = [at(72, 700 - 12 * n, show("•", size=24), f" {item}") for n, item in enumerate(items)]
+    assert lines_on(*page) == [f"• {item}" for item in items]
+
+
+def test_clauses_with_their_numbers_in_the_margin_are_no_table():
+    text = "Each party shall tell the other at once of any breach of this agreement."
+    rows = [
+        ["7.1", "Notice"],
+        ["", text],
+        ["7.2", "Remedy"],
+        ["", text],
+        ["7.3", "End"],
+        ["", text],
+    ]
+    sections = sections_of(rows_at(rows, [72, 120], pitch=24))
+    assert [(s.kind, s.place.clause) for s in sections] == [
+        ("prose", f"§ 7.{n}") for n in (1, 2, 3)
+    ]
