@@ -158,6 +158,9 @@ def _figure(match: re.Match[str]) -> Figure:
         scale *= 10 ** int(match["power"])
         readings = (Reading(1),) if text[match.end("digits")] == "^" else readings
         readings = readings if digits == "10" or "10^" in match[0][len(digits) :] else ()
+    unit = None if currency or match["percent"] else unit_named(next_word)
+    if re.fullmatch(r"\d:", text[max(start - 2, 0) : start]):  # 17:30 does not vouch for 30 days.
+        unit, next_word = Unit("time of day", 1), ""
     return Figure(
         text=text[start:end],
         readings=readings,
@@ -168,7 +171,7 @@ def _figure(match: re.Match[str]) -> Figure:
         scale=0.01 if match["cents"] else scale,
         scale_is_sure=not letter or bool(currency),
         percent=bool(match["percent"]),
-        unit=None if currency or match["percent"] else unit_named(next_word),
+        unit=unit,
         hedge=hedge.lastgroup if hedge else "",  # type: ignore[arg-type]
         hedge_words=hedge[0] if hedge else "",
         spelled=not digits,

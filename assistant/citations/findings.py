@@ -1,9 +1,13 @@
 """A turn's verdicts as they are shown to a reader, in the terminal and in every export."""
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from assistant.messages import Correction, State, Turn, Verdict
+
+_MARKUP = re.compile(r"^[-*+] |\*\*")
 
 
 class Block(NamedTuple):
@@ -34,4 +38,9 @@ def what_was_corrected(correction: Correction) -> Block:
 
 
 def _lines(verdicts: Iterable[Verdict]) -> list[tuple[str, str]]:
-    return [(verdict.sentence, verdict.reason) for verdict in verdicts]
+    """Without the Markdown of bullets and bold type, and without repeating a reason."""
+    return [
+        (_MARKUP.sub("", verdict.sentence), "likewise" if position else reason)
+        for reason, run in groupby(verdicts, lambda verdict: verdict.reason)
+        for position, verdict in enumerate(run)
+    ]

@@ -106,7 +106,8 @@ class WordingCheck:
             return Finding("unchecked", f"the figure is that of “{figures.unnamed_row}” in {named}")
         if meaning.contradicted_by and not (is_tabular or figures.is_reworded):
             return Finding("unsupported", self._says(*meaning.contradicted_by), is_error=True)
-        is_freely_worded = is_aside(text) or figures.is_reworded or figures.is_from_tool
+        is_freely_worded = is_aside(text) or figures.is_reworded
+        is_freely_worded |= figures.is_from_tool or figures.is_from_question
         doubt = 0 if is_freely_worded else meaning.doubt
         return Finding("unchecked", UNSETTLED, doubt=doubt, named=named)
 
