@@ -27,6 +27,7 @@ from assistant.util.threads import in_thread, iterate_blocking, run_blocking, st
 from ingest import Collection, IbidError, Problem
 from ingest.system.paths import Paths, listed_paths
 
+LONGEST_QUESTION = 100_000
 _CONNECTING = (
     "Set OPENAI_API_KEY, ANTHROPIC_API_KEY or OPENROUTER_API_KEY, or use --model ollama/NAME."
 )
@@ -122,6 +123,11 @@ class Assistant:
         """As `stream`, on the caller's event loop."""
         if not (question := question.strip()):
             raise IbidError("The question is empty.")
+        if len(question) > LONGEST_QUESTION:
+            raise IbidError(
+                f"A question may have {LONGEST_QUESTION:,} characters. Pipe long text in, or put "
+                "it in a file and give --from."
+            )
         self._spending.check()
         retriever = self._finder.retriever
         if retriever is None and not self._model.provider.is_language_model:
@@ -167,7 +173,7 @@ class Assistant:
         missing = set(view.missing())
         self._unsaid += [f"{each.source} {each.reason}." for each in missing - self._missing]
         self._missing = missing
-        return conversation.withholding(cache(view.keeps_out))
+        return conversation.withholding(cache(view.has_lost))
 
     @property
     def documents(self) -> Collection | Retriever | None:

@@ -13,7 +13,13 @@ from assistant.conversation.store import ConversationStore
 from assistant.settings import Settings
 from assistant.settings.config_files import config_path
 from ingest import RERANKER, Collection, IbidError, list_collections
-from ingest.encoders import is_downloaded, load_embedder, load_reranker
+from ingest.encoders import (
+    ENTAILMENT_MODEL,
+    is_downloaded,
+    load_embedder,
+    load_entailment_model,
+    load_reranker,
+)
 from ingest.system.paths import cache_folder, data_folder, make_private
 
 State = Literal["ok", "warning", "failed"]
@@ -88,6 +94,8 @@ def _encoders(settings: Settings, offline: bool) -> Verdicts:
         embedder: lambda: load_embedder(embedder, settings.index_options).embed(["test"]),
         RERANKER: lambda: load_reranker().score("test", ["test"]),
     }
+    if settings.chosen_model != "quote":
+        trials[ENTAILMENT_MODEL] = load_entailment_model
     for name, trial in trials.items():
         if not is_downloaded(name):
             yield "warning", f"{name} is not here yet. It is downloaded on first use."

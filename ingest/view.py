@@ -44,6 +44,11 @@ class View:
         record = self._unread.get(path)
         return self.sees(path) and not (record and record.superseded)
 
+    def has_lost(self, path: str) -> bool:
+        """Whether a file that it followed has been deleted or renamed, or is now kept out."""
+        root = self._root_of(path)
+        return bool(root and root.presence_of(path) is Presence.GONE) or self.keeps_out(path)
+
     def is_out_of_reach(self, path: str) -> bool:
         root = self._root_of(path)
         return path in self._unread or bool(

@@ -9,7 +9,7 @@ from dataclasses import fields, replace
 from typing import TYPE_CHECKING
 
 from assistant.cli.options import AssistantOptions
-from assistant.cli.startup import open_collection, open_retriever, settled
+from assistant.cli.startup import download_checker, open_collection, open_retriever, settled
 from assistant.cli.terminal.answers import Show
 from assistant.cli.terminal.errors import WrongUse
 from assistant.cli.terminal.output import note, warn
@@ -48,6 +48,9 @@ class Opener:
             setup = conversation.setup if conversation else None
             settings = self._settings_for(setup)
             documents = self._documents(settings, setup, piped)
+
+            if documents:
+                download_checker(settings.chosen_model)
 
             from assistant.cli.session import Session  # Only now: the models load meanwhile.
 

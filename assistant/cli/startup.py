@@ -105,13 +105,25 @@ def visit(
 
 def download_models(collection: Collection, paths: Sequence[Path] = ()) -> None:
     """On first use, let the download's progress bars have the terminal before ours do."""
-    if not (err.is_terminal and all(path.expanduser().exists() for path in paths)):
-        return
-    from ingest.encoders.model_cache import canonical, is_downloaded, prepared
+    if err.is_terminal and all(path.expanduser().exists() for path in paths):
+        from ingest.encoders.model_cache import canonical
 
-    embedder = canonical(collection.options.embedder or collection.embedder_name)
+        _download(canonical(collection.options.embedder or collection.embedder_name), RERANKER)
+
+
+def download_checker(model: str) -> None:
+    """A language model's answers are checked by a model of ours, which `quote` does not need."""
+    if err.is_terminal and model != "quote":
+        from ingest.encoders import ENTAILMENT_MODEL
+
+        _download(ENTAILMENT_MODEL)
+
+
+def _download(*models: str) -> None:
+    from ingest.encoders.model_cache import is_downloaded, prepared
+
     with suppress(IbidError):  # If the work turns out to need the model, that will say so.
-        for name in filterfalse(is_downloaded, (embedder, RERANKER)):
+        for name in filterfalse(is_downloaded, models):
             note(f"Fetching {name}, on first use only.")
             prepared(name)
             gc.collect()  # The hub's bars stay open, and redraw over later lines, until collected.

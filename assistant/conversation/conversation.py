@@ -20,7 +20,7 @@ from ingest import IbidError, Passage
 
 TITLE_LENGTH = 100
 CACHED_TURNS = 2048
-WITHHELD = "(This answer is left out, since it drew on a document that is now kept out.)"
+WITHHELD = "(This answer is left out, since it drew on a document that has gone or is kept out.)"
 
 
 class Conversation:
@@ -75,12 +75,12 @@ class Conversation:
                 else turn
             )
 
-    def withholding(self, is_kept_out: Callable[[str], bool]) -> Self:
+    def withholding(self, is_lost: Callable[[str], bool]) -> Self:
         """The conversation as a model may see it: without answers that drew on certain files."""
         positions = frozenset(
             position
             for position in range(len(self))
-            if any(is_kept_out(each.source) for each in self._turn(position).sources.values())
+            if any(is_lost(each.source) for each in self._turn(position).sources.values())
         )
         if not positions:
             return self

@@ -144,7 +144,7 @@ class RootEditor:
     def _forget_moved(self, root: Root, new: str) -> None:
         """One that is only out of reach keeps its files: what was found may be a backup of it."""
         if root.presence is Presence.GONE:
-            self._forget(root)
+            self.forget_files(root)
             self._report.missing = [
                 p for p in self._report.missing if p != Problem(root.path, GONE)
             ]

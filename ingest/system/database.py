@@ -98,7 +98,9 @@ class Database:
         try:
             connection.executescript(f"PRAGMA secure_delete = ON; {self.pragmas}")
             if self.file and self._due(connection):
-                with file_lock(self.file.with_suffix(".lock")):
+                lock = self.file.with_suffix(".lock")
+                lock.touch(mode=0o600)
+                with file_lock(lock):
                     self._migrate(connection)
             else:
                 self._migrate(connection)

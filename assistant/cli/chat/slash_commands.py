@@ -8,6 +8,7 @@ from pathlib import Path
 from assistant.cli.commands.conversations import export_to, print_conversations
 from assistant.cli.opening import Opener
 from assistant.cli.session import Session
+from assistant.cli.startup import download_checker
 from assistant.cli.terminal.answers import print_sources, print_transcript
 from assistant.cli.terminal.labels import count, file_link, print_passage, print_terms
 from assistant.cli.terminal.output import one_line, out
@@ -135,6 +136,8 @@ class Commands:
     def model(self, name: str = "") -> None:
         if name:
             self._assistant.model = name
+            if self._assistant.documents:
+                download_checker(self._assistant.model)
             self._assistant.warm_up()
         out.line(f"The model is {'now ' if name else ''}{self._assistant.model}.")
 

@@ -53,7 +53,9 @@ def test_with_no_key_it_quotes_or_declines(folder):
     assert found.json["model"] == "quote"
     assert "28 days" in found.json["citations"][0]["quote"]
     assert "OPENAI_API_KEY" in found.err
-    declined = ibid("ask", "Who painted the Mona Lisa?", "--json", "--model", "quote")
+    declined = ibid(
+        "ask", "--from", folder, "Who painted the Mona Lisa?", "--json", "--model", "quote"
+    )
     assert (declined.json["citations"], declined.err) == ([], "")
     assert "no answer" in declined.json["answer"]
 
@@ -66,7 +68,7 @@ def test_a_conversation_continues_on_each_protocol(start_server):
     ]:
         server = start_server(protocol)
         server.queue(Say(calls=[("calculate", {"expression": "6*7"})]), f"From {protocol}.")
-        record = ibid("ask", "Add up.", "--no-documents", "--json", *flags).json
+        record = ibid("ask", "Add up.", "--no-documents", "--json", "-m", server.model, *flags).json
         assert record["conversation"] == "sums"
     assert "From openai." in server.requests[0].text
     assert "From anthropic." in server.requests[0].text

@@ -152,6 +152,6 @@ def test_piped_text_does_not_outlast_a_kill(model, home, tmp_path, with_its_chil
     if with_its_children:
         ibid("status")
     deadline = time.monotonic() + 20
-    while list(home.glob("scratch/*/text.txt")) and time.monotonic() < deadline:
+    while os.listdir(home / "scratch") and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not [f for f in home.rglob("*") if f.is_file() and b"quinsy" in f.read_bytes()]

@@ -119,12 +119,12 @@ class User:
     def ask(self, _):
         self.conversation, self.history = None, set()
         self.history = self.sent()
-        assert self.history == self.intent.allows(), self.log
+        assert self.history == self.intent.allows(), "; ".join(self.log)
 
     def ask_from(self, path):
         self.history = set()
         seen = self.sent("--from", self.on_disk(path))
-        assert seen == self.intent.allows(path), self.log
+        assert seen == self.intent.allows(path), "; ".join(self.log)
         if seen:
             self.conversation, self.history = path, seen
         else:
@@ -134,7 +134,7 @@ class User:
         allowed = self.intent.allows(self.conversation)
         earlier = {file for file in self.history if not self.intent.keeps_out(file)}
         seen = self.sent("--continue")
-        assert seen <= allowed | earlier, self.log
+        assert seen <= allowed | earlier, "; ".join(self.log)
         self.history |= seen
 
     def use_mcp(self, _):
@@ -143,7 +143,7 @@ class User:
                 return [await client.call_tool(*call) for call in LOOKING]
 
         self.log.append("mcp")
-        assert marked(str(asyncio.run(look()))) == self.intent.allows(), self.log
+        assert marked(str(asyncio.run(look()))) == self.intent.allows(), "; ".join(self.log)
 
     def sent(self, *flags):
         self.server.requests.clear()

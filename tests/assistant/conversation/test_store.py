@@ -67,7 +67,8 @@ def test_a_turn_is_saved_before_it_is_reported_and_continues_on_another_provider
 
     second.queue("Still 28 days [1], and the rent is 950 euros [2].")
     with ConversationStore() as store:
-        turn = assistant_with(Shelf(RENT), conversation=store.latest()).ask("And the rent?")
+        later = assistant_with(Shelf(RENT), model=second.model, conversation=store.latest())
+        turn = later.ask("And the rent?")
         assert store.latest().usage.input_tokens == 3000
 
     [seen] = second.requests
@@ -149,7 +150,7 @@ def test_only_the_owner_can_read_conversations_and_briefs(store, home):
         assistant.handoff()
     finally:
         os.umask(before)
-    assert [path.stat().st_mode & 0o077 for path in [home, *home.rglob("*")]] == [0] * 4
+    assert [path.stat().st_mode & 0o077 for path in [home, *home.rglob("*")]] == [0] * 5
 
 
 def test_export_and_import_lose_nothing(store, tmp_path):
@@ -218,7 +219,7 @@ def test_a_newer_format_is_refused_and_left_alone(store):
 
     store.close()
     with closing(sqlite3.connect(store.path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 99")
     before = store.path.read_bytes()
     with pytest.raises(IbidError, match="newer ibid"):
         store.open("trip", create=True)
@@ -228,7 +229,7 @@ def test_a_newer_format_is_refused_and_left_alone(store):
 def test_a_damaged_store_is_named_and_left_alone(store, home):
     home.mkdir()
     store.path.write_text("Not a database. " * 100)
-    with pytest.raises(IbidError, match=r"Could not read .*conversations\.sqlite"):
+    with pytest.raises(IbidError, match=r"conversations\.sqlite is damaged\. Move it"):
         store.list()
     assert store.path.read_text() == "Not a database. " * 100
 

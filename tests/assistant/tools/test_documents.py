@@ -109,7 +109,7 @@ def test_no_tool_returns_stale_text(tmp_path):
         file.write_text("The price is 700.")
         assert "is 700." in run(tools, "grep_documents", pattern="price").text
         file.unlink()
-        assert "has been deleted" in run(tools, "read_document", file="price.txt").text
+        assert "No document is called" in run(tools, "read_document", file="price.txt").text
         assert run(tools, "list_documents").text == "There are no documents."
 
 

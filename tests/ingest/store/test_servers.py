@@ -22,6 +22,7 @@ from ingest.errors import IbidError
 from ingest.options import DEFAULT_EMBEDDER, IndexOptions
 from ingest.pipeline import embedding
 from ingest.store import chroma
+from ingest.store.catalog.vectors import StoredVectors
 from ingest.store.chroma_worker import ChromaSession
 from tests.support.folders import names, prose, search, snapshot, write
 from tests.support.servers.fixtures import proxy
@@ -116,7 +117,8 @@ def test_a_scoped_search_keeps_within_chroma_clouds_quotas(server, monkeypatch, 
             return filled.query(*arguments, n_results=n_results, ids=ids, **options)
 
     with Collection(options=server.options) as collection:
-        monkeypatch.setattr(type(collection.catalog.vectors), "embedded", lambda *_: numbers)
+        collection.folder.mkdir(parents=True)
+        monkeypatch.setattr(StoredVectors, "embedded", lambda *_: numbers)
         monkeypatch.setattr(ChromaSession, "_synced", lambda _: Cloud())
         monkeypatch.setenv("no_proxy", "")  # So that what the session sets is undone.
         found = ChromaSession(collection.folder, server.options).nearest(vectors[:2], 10, scope)
