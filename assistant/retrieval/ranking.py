@@ -145,4 +145,5 @@ def _filled_in(cosines: Scores, keywords: Scores) -> Scores:
 
 
 def _digit_share(text: str) -> float:
+    text = text.replace(" | ", " ")  # The bars between cells say nothing.
     return sum(map(text.count, "0123456789")) / max(len(text), 1)

@@ -10,6 +10,7 @@ from assistant.analysis.statements import has_cells, is_row, statement_spans
 from assistant.analysis.word_overlap import QUESTION_MARKS
 from ingest import Passage
 from ingest.text.language import language_of
+from ingest.text.numbers import is_blank
 
 LONGEST_QUOTE = 900
 
@@ -19,6 +20,7 @@ _MARKER = re.compile(r"(?:(?:#{1,6}|>) +)*(?:(?P<bullet>[-*+•▪]) +|(?P<step>
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|__)(?=\S)([^*_]{1,300}?)(?<=\S)\1(?![\w*])")
 _LINK = re.compile(r"!?\[([^\[\]]{0,300})\]\(([^()\s]{1,500})\)")
 _YEARS = re.compile(r"(?:\b(?:19|20)\d\d\b\D{0,20}){2,}$")
+_FIGURE = re.compile(r"(?!(?:19|20)\d\d$)\W*\d[\d\W]*")
 _ENDS_SENTENCE = re.compile(r"[.!。！…؛।]\S{0,12}$")
 _MARKDOWN = (".md", ".markdown", ".mdx")
 
@@ -99,7 +101,8 @@ def _statements(passage: Passage) -> Iterator[Statement]:
         line_end = _line_end(text, start)
         line = text[text.rfind("\n", 0, start) + 1 : line_end]
         is_ruled = "|" in line and _RULER.match(text, line_end + 1)
-        if is_ruled or (start == 0 and _opens_with_header(passage)):
+        is_header = not names and passage.page and _heads_figures(line, text, line_end + 1)
+        if is_ruled or is_header or (start == 0 and _opens_with_header(passage)):
             names, row_end = _cells(line), line_end
             continue
         if names and "|" in line:
@@ -124,6 +127,14 @@ def _opens_with_header(passage: Passage) -> bool:
     return all(map(has_cells, lines[:2])) and len(lines) > (rows[1] - rows[0] + 1 if rows else 1)
 
 
+def _heads_figures(line: str, text: str, below: int) -> bool:
+    """On a page, a table's header may follow a caption: names or years, over a row of figures."""
+    names, cells = _cells(line), _cells(text[below : _line_end(text, below)])
+    has_figures = any(map(_FIGURE.fullmatch, cells[1:]))
+    is_data = any(_FIGURE.fullmatch(name) or is_blank(name) for name in names[1:])
+    return has_figures and len(names) == len(cells) and not is_data
+
+
 def _unmarked(words: str) -> Statement:
     opening = _MARKER.match(words)
     assert opening
@@ -143,7 +154,9 @@ def _line_end(text: str, position: int) -> int:
 
 
 def _cells(line: str) -> list[str]:
-    inside = line.strip().removeprefix("|").removesuffix("|")
+    # " | 2024 | 2023" starts with an empty cell, and "| a | b |" with a border.
+    has_border = line.startswith("|") or line.rstrip().endswith("|")
+    inside = line.strip().removeprefix("|").removesuffix("|") if has_border else line
     return [cell.strip().replace("\\|", "|") for cell in _CELL_BORDER.split(inside)]
 
 

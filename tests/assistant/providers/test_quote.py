@@ -158,3 +158,9 @@ def test_any_text_is_declined_or_cited_as_itself(text):
 def test_a_question_after_a_long_paste_is_answered(retriever):
     question = "Lorem ipsum dolor sit amet. " * 10_000 + "What does lunch cost for adults?"
     assert answer(retriever, question).startswith("Lunch costs $9")
+
+
+def test_a_row_of_a_captioned_table_is_quoted_with_its_years():
+    table = "Results\n | 2024 | 2023\nFerry revenue | 1,200 | 900\nStaff costs | 400 | 380\n"
+    quoted = from_text("What was the ferry revenue?", table, "report.pdf", page=3)
+    assert quoted == "Ferry revenue; 2024: 1,200; 2023: 900 [1]"
