@@ -18,6 +18,7 @@ from statistics import fmean
 from claims import FAULTS, cases
 
 from assistant.citations import check
+from assistant.citations.checker import Checker
 from assistant.evaluation import Question, read_questions
 from assistant.evaluation.metrics import contains_answer, has_evidence, is_source
 from assistant.evaluation.scoring import without_marks
@@ -25,6 +26,7 @@ from assistant.providers.quote import NO_ANSWER, quote_answer
 from assistant.retrieval import CollectionRetriever
 from ingest.collection import Collection
 from ingest.document import Passage
+from ingest.encoders import load_entailment_model
 
 READ_CHARACTERS = 500
 SEED = 0
@@ -50,14 +52,13 @@ def quote_figures(results: Retrieved) -> dict[str, float]:
     for question, passages in results:
         sources = dict(enumerate(passages, 1))
         answer = quote_answer(question.question, question.history, sources)
-        checked = check(answer, sources)
+        checked = Checker(sources).accept(answer)
         if question.answers and not any(label.page for label in question.relevant):
             found = contains_answer(without_marks(answer[:READ_CHARACTERS]), question.answers)
         else:
             found = has_evidence(question.relevant, [c.passage for c in checked.citations])
         marks["answered"].append(found)
         marks["declined"].append(answer == NO_ANSWER)
-        marks["flagged"].append(bool(checked.unsupported))
     return {name: fmean(values) for name, values in marks.items()}
 
 
@@ -67,7 +68,11 @@ def citation_marks(results: Retrieved, seed: int = SEED) -> dict[str, list[bool]
     for question, passages in results:
         for case in cases(question, passages, rng):
             checked = check(
-                case.answer, case.sources, question=case.question, tool_outputs=[case.tool_output]
+                case.answer,
+                case.sources,
+                question=case.question,
+                tool_outputs=[case.tool_output],
+                model=load_entailment_model(),
             )
             flagged[case.kind].append(bool(checked.unsupported))
     return flagged
@@ -91,14 +96,13 @@ def print_quote_row(name: str, results: Retrieved, *, answerable: bool = True) -
         len(results),
         answered,
         f"{figures['declined']:.3f}",
-        f"{figures['flagged']:.3f}",
     ]
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 def run(folders: Iterable[Path], home: Path) -> None:
-    print("| `quote` on | Questions | Answered | Declined | Failed the check |")
-    print("| --- | --- | --- | --- | --- |")
+    print("| `quote` on | Questions | Answered | Declined |")
+    print("| --- | --- | --- | --- |")
     for_citations: Retrieved = []
     for folder in folders:
         with Collection(folder.name, home=home) as collection:

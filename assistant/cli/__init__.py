@@ -1,6 +1,5 @@
 """The `ibid` command. It parses arguments and renders results; the Python API does the work."""
 
-import atexit
 import gc
 import io
 import logging
@@ -16,10 +15,7 @@ _INTERRUPTED = 130
 
 
 def main() -> NoReturn:
-    # Registered first, this runs after every other clean-up, and skips only the unloading of
-    # modules, which is slow once an SDK or a model is in memory.
     status = _INTERRUPTED
-    atexit.register(lambda: os._exit(status))
     if not os.environ.get("IBID_DEBUG"):
         _silence_libraries()
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # If closed.
@@ -32,7 +28,12 @@ def main() -> NoReturn:
         from assistant.cli.app import run
 
         status = run()
-    sys.exit(status)
+    # Each command has closed what it opened. An ordinary exit would unload the SDKs and models,
+    # which is slow, and could wait for ever on a pool's thread that Ctrl-C caught starting.
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    os._exit(status)
 
 
 def _silence_libraries() -> None:

@@ -4,7 +4,7 @@ A conversation goes on with the model and the scope of its last turn. Only a fla
 """
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING
 
@@ -111,7 +111,7 @@ class Opener:
         if piped:
             from assistant.retrieval import TextRetriever
 
-            return TextRetriever(piped)
+            return self._stack.enter_context(closing(TextRetriever(piped)))
         if options.no_documents:
             return None
         earlier = setup and setup.scope

@@ -105,3 +105,7 @@ class TextRetriever:
             raise IbidError(f"{self._source} cannot be searched: {problems[0].reason}.")
         passages = CollectionRetriever(self._collection).retrieve(question, history, limit=limit)
         return [replace(passage, source=self._source) for passage in passages]
+
+    def close(self) -> None:
+        self._collection.close()
+        self._folder.close()

@@ -25,6 +25,8 @@ from ingest.discovery.root import Root
 from ingest.discovery.rules import Rule, Rules
 from ingest.system.paths import config_path, data_folder, resolved
 
+_ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz")
+
 
 class Includes:
     """The `--include` patterns of one folder."""
@@ -54,6 +56,13 @@ class Folder(NamedTuple):
     obeys_git: bool = False
     """A .gitignore counts from the root down, and above it within a repository."""
     any_case: bool = False
+
+    def patterns_within(self, name: str) -> list[str]:
+        """The user's patterns, if the file is an archive: they hold for the files in it too."""
+        if not name.lower().endswith(_ARCHIVES):
+            return []
+        lists = [*self.excludes, *(each for each in self.ignore_lists if each.name == IBIDIGNORE)]
+        return [line for each in reversed(lists) for line in each.patterns.lines]
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +144,14 @@ class FileFilter:
         if os.path.exists(path):
             return self.why_not_under(root.path, path)
         return self.why_kept_out(path, root.path)
+
+    def patterns_within(self, root: str, path: str) -> list[str]:
+        parent, name = os.path.split(path)
+        if path != root:
+            return self.folder(root, parent).patterns_within(name)
+        folder, own = self.folder(None, parent), self.rules.at(path) or Rule(path)
+        excludes = (_excludes_of(own, parent), *folder.excludes)
+        return folder._replace(excludes=excludes).patterns_within(name)
 
     def folder(self, root: str | None, path: str) -> Folder:
         """A folder as a scan of `root` reaches it or, with None, as one that lies above a root."""

@@ -58,6 +58,20 @@ class Patterns:
     def __bool__(self) -> bool:
         return bool(self._rules)
 
+    @property
+    def lines(self) -> list[str]:
+        return [pattern.line for pattern in self._rules]
+
+    def match_path(self, path: str) -> bool:
+        """Whether a file's relative path is ruled out, or that of a folder above it."""
+        *folders, name = path.split("/")
+        above = ""
+        for folder in folders:
+            if self.match(above, folder, True):
+                return True
+            above += f"{folder}/"
+        return self.match(above, name, False)
+
     def last_match(self, folder: str, name: str, is_folder: bool) -> str | None:
         """The pattern that decides about an entry of `folder`, which is "" or ends in "/"."""
         if self._names.fullmatch(name) or self._paths.fullmatch(folder + name):

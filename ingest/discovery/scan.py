@@ -1,7 +1,7 @@
 """List the files to read under a path, opening none but the ignore files."""
 
 import os
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,9 +21,16 @@ class FolderScan:
     mount_points: list[str] = field(default_factory=list)
 
 
-def stamp(status: os.stat_result) -> str:
-    """Changes when the file does. The ctime catches an edit that puts the mtime back."""
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+def stamp(status: os.stat_result, patterns: Sequence[str] = ()) -> str:
+    """Changes when the file does. The ctime catches an edit that puts the mtime back.
+
+    An archive's starts with the patterns that hold within it, as they decide what it gives.
+    """
+    return "\n".join([*patterns, f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"])
+
+
+def patterns_in(stamp: str) -> list[str]:
+    return stamp.split("\n")[:-1]
 
 
 def is_edited(before: str, after: str) -> bool:
@@ -58,7 +65,8 @@ class _Walk:
             elif os.path.isdir(start):
                 pending.append((None, start))
             else:
-                self._add(start, os.path.isfile(start), status)
+                patterns = self._filter.patterns_within(self._root, start)
+                self._add(start, os.path.isfile(start), stamp(status, patterns))
         except OSError as error:
             self._fail(start, error)
         while pending:
@@ -96,7 +104,8 @@ class _Walk:
                 elif is_folder:
                     below.append((folder, entry.path))
                 else:
-                    self._add(entry.path, entry.is_file(), status_of(entry))
+                    now = stamp(status_of(entry), folder.patterns_within(name))
+                    self._add(entry.path, entry.is_file(), now)
             except FileNotFoundError:
                 continue  # Deleted since it was listed.
             except OSError as error:
@@ -114,11 +123,11 @@ class _Walk:
             return f"a link to {target.relative_to(self._root)} in the same folder"
         return "a link that leads out of the folder"
 
-    def _add(self, path: str, is_regular: bool, status: os.stat_result) -> None:
+    def _add(self, path: str, is_regular: bool, now: str) -> None:
         if not is_regular:
             self._skip(path, "not a regular file")
         elif path.isascii() or _printable(path) == path:
-            self._found.files[path] = stamp(status)
+            self._found.files[path] = now
         else:
             reason = "its path is not valid UTF-8; rename it to have it read"
             self._found.unreadable.append(Problem(_printable(path), reason))

@@ -77,8 +77,10 @@ def changes_in(catalog: Catalog, sources: Iterable[str]) -> Changes:
         try:
             if presence is Presence.GONE or file_filter.why_not_kept(root, path):
                 changes.to_drop.append(path)
-            elif presence is Presence.HERE and (now := stamp(os.stat(path))) != record.stamp:
-                changes.to_read[path] = now
+            elif presence is Presence.HERE:
+                now = stamp(os.stat(path), file_filter.patterns_within(root.path, path))
+                if now != record.stamp:
+                    changes.to_read[path] = now
         except FileNotFoundError:
             changes.to_drop.append(path)
         except OSError as error:

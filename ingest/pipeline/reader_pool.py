@@ -7,12 +7,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from ingest import limits, readers
 from ingest.chunking import Chunked, chunk
-from ingest.discovery.scan import is_edited, stamp
+from ingest.discovery.patterns import Patterns
+from ingest.discovery.scan import is_edited, patterns_in, stamp
 from ingest.document import Document, Place
 from ingest.errors import Unreadable
 from ingest.system.cores import usable_cores
@@ -69,7 +71,9 @@ class ReaderPool:
         self, stamps: dict[str, str], is_known: Callable[[str], bool]
     ) -> Iterator[tuple[str, FileText | Unreadable]]:
         """In the order given. A file whose digest is known is not read again."""
-        started = self._in_order(lambda path: self._start(path, is_known), stamps, _size)
+        started = self._in_order(
+            lambda path: self._start(path, patterns_in(stamps[path]), is_known), stamps, _size
+        )
         for path, future in started:
             try:
                 reading, parts = future.result()
@@ -77,7 +81,7 @@ class ReaderPool:
                     reading.chunks += chunks
                     reading.scans += document.scans
                     reading.readers |= document.readers
-                reading.stamp = stamp(os.stat(path))
+                reading.stamp = stamp(os.stat(path), patterns_in(stamps[path]))
                 if is_edited(stamps[path], reading.stamp):
                     raise Inaccessible("changed while it was being read")
             except Unreadable as problem:
@@ -117,16 +121,20 @@ class ReaderPool:
             yield ahead.popleft()
 
     def _start(
-        self, path: str, is_known: Callable[[str], bool]
+        self, path: str, patterns: list[str], is_known: Callable[[str], bool]
     ) -> tuple[FileText, list[Future[_Part]]]:
         reading = _identify(Path(path))
+        if patterns:
+            reading.digest = hashlib.sha256(repr([reading.digest, patterns]).encode()).hexdigest()
         if is_known(reading.digest):
             return reading, []
-        document, reading.chunks = self._call(_read_part, path, 0)
+        document, reading.chunks = self._call(_read_part, path, 0, patterns)
         reading.title, reading.scans = document.title, document.scans
         reading.readers = document.readers
         later = range(1, document.parts)
-        return reading, [self._threads.submit(self._call, _read_part, path, n) for n in later]
+        return reading, [
+            self._threads.submit(self._call, _read_part, path, n, patterns) for n in later
+        ]
 
     def _call(self, function: Callable[..., Result], *arguments: Any) -> Result:
         worker = self._workers.setdefault(threading.get_ident(), Worker())
@@ -163,7 +171,20 @@ def _identify(path: Path) -> FileText:
     return FileText(digest.hexdigest(), size)
 
 
-def _read_part(path: str, part: int) -> _Part:
+def _without_members(document: Document, patterns: Patterns) -> Document:
+    @cache
+    def is_kept(part: str | None) -> bool:
+        return not (part and any(map(patterns.match_path, part.split(", "))))
+
+    sections = [section for section in document.sections if is_kept(section.place.part)]
+    return replace(
+        document, sections=sections, scans=[p for p in document.scans if is_kept(p.part)]
+    )
+
+
+def _read_part(path: str, part: int, patterns: list[str]) -> _Part:
     document = readers.read(Path(path), part)
+    if patterns:
+        document = _without_members(document, Patterns(patterns, any_case=True))
     chunks = [chunk(section) for section in document.sections if section.text.strip()]
     return replace(document, sections=[]), chunks

@@ -217,3 +217,9 @@ def test_the_model_hands_off_when_stuck(chat_server, home, can_write):
     assert "Find the form." in brief["Goal"]
     assert "Who has it?" in brief["What is open"]
     assert "I have passed this on." in brief["Transcript"]
+
+
+def test_a_question_past_the_limit_is_refused_before_any_search():
+    with pytest.raises(IbidError, match="100,000 characters"):
+        assistant_with(shelf := Shelf(), model=Parrot()).ask("rent " * 60_000)
+    assert shelf.asked == []

@@ -141,6 +141,21 @@ def test_what_is_newly_ignored_makes_way_at_once(collection, work):
     assert seen(collection) == {"plan", "goals"}
 
 
+def test_patterns_hold_within_an_archive(collection, work, tmp_path):
+    backup = shutil.make_archive(str(tmp_path / "backups/all"), "zip", work)
+
+    def parts():
+        return {passage.place.part for passage in search(collection, "ledger", vectors=False)}
+
+    collection.ingest(tmp_path / "backups", exclude=["hr/"], quick=True)
+    assert parts() == {"plan.md", "pay.md", "2026/goals.md"}
+    write(tmp_path, {".ibidignore": "PAY.*"})
+    assert parts() == {"plan.md", "2026/goals.md"}
+    collection.ingest(backup, exclude=["/2026"], quick=True)
+    assert parts() == {"plan.md"}
+    assert collection.ingest(quick=True).unchanged == 1
+
+
 def test_a_remembered_path_does_not_undo_a_later_removal(collection, work):
     collection.visit(work)
     collection.remove(work)
