@@ -50,7 +50,9 @@ def agrees(claimed: Figure, given: Figure, wording: str = "") -> bool:
     if claimed.currency and given.currency and claimed.currency != given.currency:
         return False
     if claimed.currency and given.in_name and not given.text and given.value <= 20:
-        return False  # Neither May nor "fifth" vouches for $5.
+        return False  # "Fifth" does not vouch for $5.
+    if given.unit == MONTH and not re.search(r"\d[-/.]\d\d?[-/.]\d|\d/\d", wording):
+        return False  # A month's name stands for its number in a date alone.
     if claimed.unit and given.unit and claimed.unit.quantity != given.unit.quantity:
         return False
     if claimed.unit and claimed.unit.quantity == "temperature" and given.unit:

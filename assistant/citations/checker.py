@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ingest.encoders.entailment import EntailmentModel
 
 GRAVE_DOUBT, DOUBT = 1.2, 0.5
-BRIEF, WIDESPREAD = 2, 1 / 8
+BRIEF, WIDESPREAD = 2, 1 / 4
 """A number of claims, and a share of an answer's claims."""
 EARLIER_FIGURES = 12
 TELLS_ITS_LANGUAGE = 60

@@ -33,6 +33,7 @@ class Clause:
     numbers: tuple[int, ...] = ()
     heading: str = ""
     """A cell's row and column."""
+    is_aside: bool = False
 
     @property
     def in_full(self) -> str:
@@ -101,8 +102,10 @@ def _claim(text: str, span: Span, marks: list[Mark]) -> Claim:
     claim = Claim(with_marks, numbers=numbers, leads_in=leads_in)
     if not marks and remarks.is_talk(words := _wording(written)) and not re.search(r"\d", words):
         return claim
+    is_aside = remarks.is_aside(_wording(written))
     clauses = (
-        replace(c, text=remarks.asserted(_wording(c.text))) for c in _clauses(text, span, marks)
+        Clause(remarks.asserted(_wording(clause.text)), clause.numbers, is_aside=is_aside)
+        for clause in _clauses(text, span, marks)
     )
     prose = remarks.asserted(INLINE_CODE.sub(" ", written))
     quotations = [match[match.lastindex or 0] for match in QUOTATION.finditer(prose)]

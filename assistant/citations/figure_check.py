@@ -235,7 +235,9 @@ def _work_through(text: str, figures: Sequence[Figure], found: FigureFindings) -
 
 
 def _is_converted(said: Mention, measures: Sequence[Figure]) -> bool:
-    return bool(said.figure.unit) and any(agrees(said.figure, other) for other in measures)
+    """The second figure of "350 °F (175 °C)", which people round without saying so."""
+    rough = replace(said.figure, hedge="about")
+    return any(None is not rough.unit != each.unit and agrees(rough, each) for each in measures)
 
 
 def _closeness(fact: Fact, words: frozenset[str]) -> float:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 MOST_PREMISES = 4
 NEIGHBOURS = 2
 ENTAILED = 0.5
-CONTRADICTED, SAME_SUBJECT = 0.97, 0.2
+CONTRADICTED, SAME_SUBJECT = 0.98, 0.2
 CONTRADICTED_IF_RETOLD, RETOLD = 0.7, 0.7
 """Each is a probability of contradiction, and the share of a clause's words that one statement must
 then have. The model finds unrelated texts at odds, so with fewer words it must be surer."""

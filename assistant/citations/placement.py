@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from operator import or_
 
+from assistant.analysis.statements import Span
 from assistant.citations.amounts import ANY_SIGN, agrees
 from assistant.citations.evidence import Evidence, Fact, Heading, phrases
-from assistant.citations.figures import Figure
+from assistant.citations.figures import Figure, figures_in
+from assistant.citations.vocabulary import MONTHS
 
 Words = frozenset[str]
 
@@ -31,14 +35,27 @@ def mention(figure: Figure, text: str, heading: str, wider: Sequence[str]) -> Me
     sentence = f"{heading} {text}".strip()
     if "respectively" in text:
         return Mention(figure, sentence, (), sentence)
-    start, end = next(span for span in phrases(text) if span[1] > figure.start)
-    earlier = [text[slice(*span)] for span in reversed(phrases(text)) if span[1] <= start]
+    spans = _whole_labels(text)
+    start, end = next(span for span in spans if span[1] > figure.start)
+    earlier = [text[slice(*span)] for span in reversed(spans) if span[1] <= start]
     is_destination = earlier and text.startswith("to ", start)
     verb = next((p for p in earlier if not _COMPARING.match(p)), "") if is_destination else ""
     # In "up from 4,310" the figure is not of the year that is named, nor is 2023 in "up from 2023".
     around = [phrase for phrase in earlier if not _COMPARING.match(phrase)]
     around = [] if _COMPARING.match(text, start) and start else [*around, *wider]
     return Mention(figure, f"{heading} {text[start:end]}", tuple(around), sentence, verb)
+
+
+def _whole_labels(text: str) -> list[Span]:
+    """Phrases, except that "and" parts two figures and not "research and development"."""
+    spans: list[Span] = []
+    for start, end in phrases(text):
+        sides = [text[slice(*span)] for span in (*spans[-1:], (start, end))]
+        parts_figures = all(any(each.is_amount for each in figures_in(side)) for side in sides)
+        if spans and not parts_figures and text.startswith(("and ", "or "), start):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return spans
 
 
 def is_named(said: Mention, cell: Fact, source: Evidence) -> bool:
@@ -55,7 +72,7 @@ def rival_of(said: Mention, fact: Fact, source: Evidence, stated: Sequence[Figur
     if fact.statement is None or fact.figure.in_name:
         return None
     contexts = [said.phrase, *(said.surroundings if fact.table is not None else ())]
-    named = [source.naming_words(context) for context in contexts]
+    named = list(accumulate(map(source.naming_words, contexts), or_))
     for rivals in _rivals(said.figure, fact, source):
         for distance, words in enumerate(named):
             excuses = [figure for figure in stated if distance or figure.text in said.phrase]
@@ -109,6 +126,7 @@ def _is_alike(claimed: Figure, other: Fact, fact: Fact) -> bool:
         return True
     if other.table is None:
         same_things = claimed.next_word == given.next_word != ""
+        same_things |= claimed.next_word in MONTHS and given.next_word in MONTHS
         return claimed.currency == given.currency and (same_things or bool(claimed.currency))
     is_period = any(map(str.isdigit, other.column.text))
     if other.position == fact.position or is_period:

@@ -25,6 +25,7 @@ _NOT = r"(?:\bnot|n['’]t|\bcannot|\bnone|\bneither|\bno|\bnothing|\bunable)\b"
 _ABSENCE = re.compile(
     rf"{_NOT} (?:\w+ ){{0,3}}(?:mention|specif(?:y|ied)\b|say\b|state[ds]?\b|answer)"
     rf"|\b(?:no|enough) (?:\w+ )?(?:information|details)\b|\banswer {_NOT}"
+    r"|\b(?:not possible|impossible|difficult|hard) to (?:say|tell|determine|answer|provide)"
     rf"|\b(?:{_SOURCE}|I)\b[^,;]{{0,40}}{_NOT} ?(?:\w+ ){{0,2}}"
     r"(?:contain|cover|address|include|provide|give|offer|discuss|list|find|see|have|hold|tell)"
     rf"|{_NOT}.{{0,80}}\b(?:in|from|of) (?:the|these|your) (?:\w+ )?"
@@ -44,6 +45,7 @@ _ASIDE = re.compile(
     r"(?:consult|refer|seek|check|ask|confirm)",
     re.IGNORECASE,
 )
+_ON_A_GAP = re.compile(rf"^(?:\w+, )?{_SOURCE} .*\bbut (?:\w+ ){{0,2}}\w*{_NOT}", re.IGNORECASE)
 _OWN_KNOWLEDGE = re.compile(
     r"\b(?:(?:my|general|common|background|outside) (?:own |general )?knowledge"
     r"|(?:not from|outside(?: of)?|beyond) (?:the|your|these) (?:\w+ )?"
@@ -58,7 +60,7 @@ def is_own_knowledge(sentence: str) -> bool:
 
 def is_aside(sentence: str) -> bool:
     """It describes the sources or sends the reader elsewhere, so its words need not be theirs."""
-    return bool(_ASIDE.search(sentence))
+    return bool(_ASIDE.search(_ATTRIBUTION.sub("", sentence)) or _ON_A_GAP.search(sentence))
 
 
 def is_talk(sentence: str) -> bool:

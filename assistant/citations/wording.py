@@ -12,7 +12,6 @@ from assistant.citations.figures import figures_in
 from assistant.citations.markers import written
 from assistant.citations.meaning import content_words, meaning_of, novelty, premises_for, share_held
 from assistant.citations.outcomes import FigureFindings, Finding
-from assistant.citations.remarks import is_aside
 from ingest.text.language import ENGLISH_STOP_WORDS
 
 if TYPE_CHECKING:
@@ -26,6 +25,7 @@ NOVELTY_AROUND_FIGURES = 2.5
 LONGEST_EXCERPT = 160
 
 UNSETTLED = "the check could neither confirm nor refute it"
+DISPUTED = "the source may give this figure for something else"
 NO_MODEL = "only figures and quotations were checked, as the entailment model is not available"
 NOT_ENGLISH = "only figures and quotations are checked outside English"
 
@@ -59,7 +59,12 @@ class WordingCheck:
             finding = self._by_words(words, cited, named, figures)
         is_settled = finding.state == "supported" or figures.is_tabular
         if figures.suspicion and not is_settled:
-            return Finding("unsupported", figures.suspicion, is_error=True)
+            # If the model reads the claim as entailed even so, the two checks disagree.
+            return (
+                finding
+                if finding.reason == DISPUTED
+                else Finding("unsupported", figures.suspicion, is_error=True)
+            )
         if (figures.is_from_tool or not is_settled) and (rival := self._rival(text, words, cited)):
             return Finding("unsupported", f"[{rival}] says this, rather than {named}")
         if finding.doubt and self._may_be_translated(text, words, passages):
@@ -101,12 +106,12 @@ class WordingCheck:
             return Finding("supported")
         meaning = meaning_of(text, cited, known, self.model)
         if meaning.is_entailed:
-            return Finding("supported")
+            return Finding("unchecked", DISPUTED) if figures.suspicion else Finding("supported")
         if not adds:
             return Finding("unchecked", f"the figure is that of “{figures.unnamed_row}” in {named}")
-        if meaning.contradicted_by and not (is_tabular or figures.is_reworded):
+        if meaning.contradicted_by and not (is_tabular or figures.is_reworded or clause.is_aside):
             return Finding("unsupported", self._says(*meaning.contradicted_by), is_error=True)
-        is_freely_worded = is_aside(text) or figures.is_reworded
+        is_freely_worded = clause.is_aside or figures.is_reworded
         is_freely_worded |= figures.is_from_tool or figures.is_from_question
         doubt = 0 if is_freely_worded else meaning.doubt
         return Finding("unchecked", UNSETTLED, doubt=doubt, named=named)

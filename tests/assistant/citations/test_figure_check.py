@@ -46,6 +46,7 @@ def verdict(answer, **context):
         ("2022 saw an operating {} of $35 million [1].", "loss", "profit", "[1] has (35)"),
         ("Earnings per share were {} [1].", "$3.15", "$3.15 million", "[1] has 3.15"),
         ("R&D {} to $290 million in 2024 [1].", "fell", "rose", "[1] has a fall here"),
+        ("Research and development was {} in 2024 [1].", "$290M", "$612M", "[1] has 290 for"),
         ("Team costs {} [3].", "$45", "$12", "[3] has $45 for Team, Price, not $12"),
         ("Team allows {} users [3].", "15", "45", "[3] has 15 for Team, Users, not 45"),
         ("Team weighs {} [3].", "8 kg", "8 lb", "[3] has 8"),
@@ -110,3 +111,10 @@ def test_a_round_percentage_is_not_excused_by_unrelated_figures():
     answers = {n: f"{before}Revenue grew {n}% in 2024 [1]." for n in range(1, 100)}
     passing = [n for n, answer in answers.items() if verdict(answer).state != "unsupported"]
     assert passing == [5, 12, 18]  # Its growth between each two of the three years.
+
+
+def test_a_word_or_a_clock_does_not_vouch_for_an_amount():
+    sources = {1: Passage("/a.txt", "You may bake it at 350°F until 17:30 on 2 June.")}
+    assert not check("Bake it at 350°F (175°C) on 02/06 [1].", sources).unsupported
+    for answer in ("It makes 5 loaves [1].", "It keeps for 30 days [1].", "It makes 6 [1]."):
+        assert check(answer, sources).unsupported
