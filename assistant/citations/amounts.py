@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from assistant.citations import vocabulary
-from assistant.citations.figures import CURRENCY, Figure, Reading, Unit, unit_named
+from assistant.citations.figures import CLOCK, CURRENCY, Figure, Reading, Unit, unit_named
 from assistant.citations.vocabulary import (
     CURRENCIES,
     IMPLIED,
@@ -40,6 +40,11 @@ _STATED_UNIT = re.compile(r"[(\[]°?(\w{1,12})[)\]]")
 _YEAR_RANGE = re.compile(r"\b(\d\d)\d\d ?[-–/] ?(\d\d)\b")
 _AFTERNOON = re.compile(r"\b(\d\d?)(?:(?:[:.]\d\d)? ?p\.?m\b|:\d\d)")
 _DATE = re.compile(r"\b\d{4}-(\d\d)-\d\d\b|\b(\d\d?)[./](\d\d?)[./]\d{4}\b")
+# May stands for 5 only in a date, and 17:00 only in a time.
+_ONLY_WITHIN: dict[Unit | None, re.Pattern[str]] = {
+    MONTH: re.compile(r"\d[-/.]\d\d?[-/.]\d|\d/\d"),
+    CLOCK: re.compile(r"(?i)\d[:.]\d\d|\d ?(?:[ap]\.?m\b|o.clock|h\b|uhr)|evening|afternoon"),
+}
 _FRACTION = re.compile(r"(?:\b(\d{1,9}) )?\b(\d{1,2})[/⁄]([1-9]\d?)\b")
 
 
@@ -51,8 +56,12 @@ def agrees(claimed: Figure, given: Figure, wording: str = "") -> bool:
         return False
     if claimed.currency and given.in_name and not given.text and given.value <= 20:
         return False  # "Fifth" does not vouch for $5.
-    if given.unit == MONTH and not re.search(r"\d[-/.]\d\d?[-/.]\d|\d/\d", wording):
-        return False  # A month's name stands for its number in a date alone.
+    if (
+        given.unit in _ONLY_WITHIN
+        and not given.text
+        and not _ONLY_WITHIN[given.unit].search(wording)
+    ):
+        return False
     if claimed.unit and given.unit and claimed.unit.quantity != given.unit.quantity:
         return False
     if claimed.unit and claimed.unit.quantity == "temperature" and given.unit:
@@ -176,7 +185,8 @@ def implied_figures(text: str) -> Iterator[Figure]:
     for minutes in map(int, re.findall(r"\b(\d{2,3})[ -]?min", text)):
         numbers.update(divmod(minutes, 60) if minutes > 60 else ())
     for hour in map(float, _AFTERNOON.findall(text)):
-        numbers.update((hour % 12, hour % 12 + 12, 0))
+        for number in (hour % 12, hour % 12 + 12, 0):
+            yield Figure("", (Reading(number),), unit=CLOCK, in_name=True)
     yield from (Figure("", (Reading(number),), in_name=True) for number in numbers)
     months = {MONTHS[word] for word in words & MONTHS.keys()}
     months.update(int(month) for date in _DATE.findall(text) for month in date if month)

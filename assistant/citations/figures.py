@@ -58,6 +58,9 @@ class Unit(NamedTuple):
     size: float
 
 
+CLOCK = Unit("time of day", 1)
+
+
 @dataclass(frozen=True, slots=True)
 class Figure:
     text: str
@@ -160,7 +163,7 @@ def _figure(match: re.Match[str]) -> Figure:
         readings = readings if digits == "10" or "10^" in match[0][len(digits) :] else ()
     unit = None if currency or match["percent"] else unit_named(next_word)
     if re.fullmatch(r"\d:", text[max(start - 2, 0) : start]):  # 17:30 does not vouch for 30 days.
-        unit, next_word = Unit("time of day", 1), ""
+        unit, next_word = CLOCK, ""
     return Figure(
         text=text[start:end],
         readings=readings,
