@@ -8,9 +8,9 @@ import pypdfium2.raw as raw
 
 from ingest.readers.pdf import bulk
 from ingest.readers.pdf.bulk import Floats
-from ingest.readers.pdf.drawings import BOX_SEGMENTS, Drawings
+from ingest.readers.pdf.drawings import Drawings
 from ingest.readers.pdf.spans import Spans
-from ingest.readers.pdf.text_layer import TextLayer, centres, holds
+from ingest.readers.pdf.text_layer import TextLayer, areas, centres, holds
 
 SAME_COLOUR = 12
 """Of 255, in each of red, green and blue."""
@@ -18,7 +18,6 @@ SMALLEST_TYPE = 1.3
 
 _FILLED = raw.FPDF_TEXTRENDERMODE_FILL
 _INVISIBLE = raw.FPDF_TEXTRENDERMODE_INVISIBLE
-_WHITE = np.full(3, 255)
 _BRIGHTNESS = np.array([1.0, 1, 1, 0])
 
 
@@ -54,29 +53,25 @@ def _leave_out_blending(
 ) -> bool:
     is_clear = inks[:, 3] == 0
     unpainted = (modes == _INVISIBLE) | ((modes == _FILLED) & is_clear & inks.any(1))
-    points = centres(drawings.text_boxes())
+    boxes = drawings.text_boxes()
+    points = centres(boxes)
     on_picture = np.zeros(len(points), bool)
     for picture in drawings.pictures:
         on_picture |= holds(picture, points)
-    # Which of several boxes is uppermost is not asked: text stays unless all of them match it.
-    on_box, stands_out = on_picture.copy(), on_picture | (modes != _FILLED) | is_clear
-    counts = bulk.segment_counts(drawings.fills)
-    for box, fill, count in zip(drawings.fill_boxes, fills, counts, strict=True):
-        if (within := holds(box, points)).any() and not _is_paper(fill):
-            on_box |= within
-            stands_out |= within & (_differs(inks, fill) | (fill[3] < 255 or count > BOX_SEGMENTS))
-    stands_out |= ~on_box & _differs(inks, _WHITE)
     is_drawn_otherwise = on_picture | unpainted.all()  # As a picture, or as curves.
-    hidden = np.where(unpainted, ~is_drawn_otherwise, ~stands_out)
+    hidden = unpainted & ~is_drawn_otherwise
+    # The boxes say which text to suspect. Rendering is slow, but only it can be sure.
+    grounds = np.full((len(points), 3), 255.0)
+    for number in np.argsort(-areas(drawings.fill_boxes)):
+        grounds[holds(drawings.fill_boxes[number], points)] = fills[number, :3]
+    is_plain = (modes == _FILLED) & ~is_clear & ~on_picture & (areas(boxes) > 0)
+    if (suspects := is_plain & _are_alike(inks, grounds)).any():
+        hidden[suspects] = _are_alike(inks[suspects], drawings.colours_around(boxes[suspects]))
     if objects := set(compress(drawings.texts, hidden)):
         indexes = range(len(layer.text))
         layer.leave_out(compress(indexes, map(objects.__contains__, layer.objects(indexes))))
     return bool((unpainted & is_drawn_otherwise).any())
 
 
-def _is_paper(fill: Floats) -> bool:
-    return bool(fill[:3].min() > 255 - SAME_COLOUR)
-
-
-def _differs(inks: Floats, ground: Any) -> Any:
-    return np.abs(inks[:, :3] - ground[:3]).max(1) > SAME_COLOUR
+def _are_alike(inks: Floats, grounds: Floats) -> Any:
+    return np.abs(inks[:, :3] - grounds).max(1) <= SAME_COLOUR

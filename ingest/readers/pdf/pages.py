@@ -18,7 +18,7 @@ from ingest.readers.pdf.glyphs import correct_glyphs
 from ingest.readers.pdf.hidden_text import leave_out_hidden
 from ingest.readers.pdf.spans import Spans
 from ingest.readers.pdf.struck_text import leave_out_struck
-from ingest.readers.pdf.text_layer import UNMAPPED, TextLayer, upright
+from ingest.readers.pdf.text_layer import UNMAPPED, TextLayer, areas, upright
 from ingest.text.decoding import clean
 
 STAMP_CHARACTERS = 300
@@ -94,7 +94,7 @@ def _is_garbled(text: str) -> bool:
 def _is_scan(page: Page, spans: list[Span], drawings: Drawings, bounds: Floats) -> bool:
     if not len(drawings.pictures) and drawings.path_segments <= OUTLINED_WORD_SEGMENTS:
         return False
-    pictured = _area(drawings.pictures) / (_area(bounds[None]) or 1)
+    pictured = float(areas(drawings.pictures).sum() / (areas(bounds[None])[0] or 1))
     if pictured > 0.5:
         spans_that_count = [span for span in spans if not page.is_in_margin(span)]
     else:
@@ -104,10 +104,6 @@ def _is_scan(page: Page, spans: list[Span], drawings: Drawings, bounds: Floats) 
     if any(character.isalpha() for span in spans for character in span.text):
         return pictured > 0.3 or drawings.path_segments > OUTLINED_PAGE_SEGMENTS
     return True
-
-
-def _area(boxes: Floats) -> float:
-    return float((boxes[:, 2:] - boxes[:, :2]).prod(1).sum())
 
 
 def _label(pdf: pdfium.PdfDocument, index: int) -> str:

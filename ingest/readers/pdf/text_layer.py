@@ -135,6 +135,17 @@ def upright(boxes: Floats, turns: int) -> Floats:
     return turned
 
 
+def as_stored(boxes: Floats, turns: int) -> Floats:
+    """Undo `upright`."""
+    order, signs = _UPRIGHT[turns]
+    stored: Floats = (boxes * signs)[:, np.argsort(order)]
+    return stored
+
+
+def areas(boxes: Floats) -> Floats:
+    return (boxes[:, 2] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 1])
+
+
 def centres(boxes: Floats) -> Floats:
     return (boxes[:, :2] + boxes[:, 2:]) / 2
 

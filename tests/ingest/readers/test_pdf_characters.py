@@ -128,6 +128,21 @@ def test_text_is_hidden_by_its_ground_its_size_or_its_place():
     ) == ["White on blue"]
 
 
+@pytest.mark.parametrize("turn", TURNS)
+@pytest.mark.parametrize(
+    ("ground", "ink"),
+    [
+        ("60 480 300 50 re f 1 g 62 482 296 46 re f", "0 g"),
+        ("30 w 60 503 m 400 503 l S", "1 g"),
+        (" ".join(f"60 {y} 300 2.5 re f" for y in range(480, 530, 2)), "1 g"),
+    ],
+    ids=["framed", "on a broad line", "on stripes"],
+)
+def test_text_that_can_be_seen_stays_whatever_it_stands_on(ground, ink, turn):
+    page = [turn, ground, at(72, 500, show("Plain to see", before=ink)), "0 g", at(72, 300, "End")]
+    assert lines_on(*page, at(72, 200, show("Unseen", before="1 g"))) == ["Plain to see", "End"]
+
+
 def test_the_text_that_a_scanner_laid_over_its_picture_stays():
     document = document_of(drawn([PICTURE, at(72, 500, show("Read before", before="3 Tr"))]))
     assert ([s.text for s in document.sections], document.scans) == (["Read before\n"], [])
