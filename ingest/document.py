@@ -82,6 +82,23 @@ class Section:
     """For SQL, a line for each row with the values of those cells that show something else."""
 
 
+@dataclass(frozen=True, slots=True)
+class DocumentIdentity:
+    """What a document is. Any of it may be unknown."""
+
+    title: str = ""
+    date: str = ""
+    """In ISO form: a day, or only a month or a year."""
+    authors: tuple[str, ...] = ()
+    """Who it is from or about: its authors, sender, company or parties."""
+    tags: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        tags = " ".join(f"#{tag}" for tag in self.tags)
+        facts = [self.title and f'"{self.title}"', "; ".join(self.authors), self.date, tags]
+        return ", ".join(filter(None, facts))
+
+
 @dataclass(slots=True)
 class Document:
     """One file, or one part of a long one."""
@@ -95,6 +112,8 @@ class Document:
     """How many parts the file has. Each can be read by a process of its own."""
     readers: set[str] = field(default_factory=set)
     """The modules that read it and its attachments. `readers.read` fills this in."""
+    stated: dict[str, DocumentIdentity] = field(default_factory=dict)
+    """What metadata says of the file, under "", and of files within it, by `Place.part`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +132,10 @@ class Passage:
     """The named terms that add up to `score`."""
     out_of_reach: bool = field(default=False, compare=False)
     """Its file is on a disk that is unplugged, so the text may be out of date."""
+    identity: DocumentIdentity = field(default=DocumentIdentity(), compare=False)
+    """That of its document or, in a mailbox or an archive, of its own message or file."""
+    unknown_names: tuple[str, ...] = field(default=(), compare=False)
+    """Whom the question asks about, if no document that was searched mentions them."""
 
     @property
     def page(self) -> int | None:
