@@ -8,7 +8,6 @@ In order of strength: ibid's own files are never read; `ibid remove` and `--excl
 import os
 from collections.abc import Container
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -20,28 +19,13 @@ from ingest.discovery.ignore_files import (
     read_list,
     repository_at,
 )
+from ingest.discovery.includes import Includes
 from ingest.discovery.patterns import Patterns
 from ingest.discovery.root import Root
 from ingest.discovery.rules import Rule, Rules
 from ingest.system.paths import config_path, data_folder, resolved
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz")
-
-
-class Includes:
-    """The `--include` patterns of one folder."""
-
-    def __init__(self, rule: Rule, folder: str, ignore_lists: tuple[IgnoreList, ...]) -> None:
-        patterns = [rule.relative(pattern) for pattern in rule.include]
-        self.list = IgnoreList.at(folder, "--include", Patterns(patterns, any_case=True))
-        self.names = {part.lower() for pattern in patterns for part in pattern.split("/")}
-        # `.git*` and `*.pem` ask for what is left out; `*.md` does not ask for hidden Markdown.
-        self._globs = [n for n in self.names if n.startswith(".") or exclusions.why_not_file(n)]
-        self.confines = not all(_only_adds(each, folder, ignore_lists) for each in patterns)
-
-    def ask_for(self, name: str) -> bool:
-        name = name.lower()
-        return name in self.names or any(fnmatchcase(name, glob) for glob in self._globs)
 
 
 class Folder(NamedTuple):
@@ -57,11 +41,15 @@ class Folder(NamedTuple):
     """A .gitignore counts from the root down, and above it within a repository."""
     any_case: bool = False
 
+    def without_git(self) -> "Folder":
+        own = tuple(each for each in self.ignore_lists if each.name == IBIDIGNORE)
+        return self._replace(ignore_lists=own)
+
     def patterns_within(self, name: str) -> list[str]:
         """The user's patterns, if the file is an archive: they hold for the files in it too."""
         if not name.lower().endswith(_ARCHIVES):
             return []
-        lists = [*self.excludes, *(each for each in self.ignore_lists if each.name == IBIDIGNORE)]
+        lists = [*self.excludes, *self.without_git().ignore_lists]
         return [line for each in reversed(lists) for line in each.patterns.lines]
 
 
@@ -93,9 +81,11 @@ class FileFilter:
     ) -> str | None:
         if reason := self._why_ruled_out(folder, name, is_folder):
             return reason
-        if not (folder.includes.names and folder.includes.ask_for(name)) and (
-            reason := _why_not_by_default(folder, name, is_folder, beside)
-        ):
+        if not (folder.includes.names and folder.includes.ask_for(name)):
+            reason = _why_not_by_default(folder, name, is_folder, beside)
+        elif name.lower() not in folder.includes.names:  # A glob does not undo the user's own list.
+            reason = _why_ignored(folder.without_git(), name, is_folder)
+        if reason:
             return reason
         if is_folder or folder.included or folder.includes.list.matches(folder.path, name, False):
             return None
@@ -121,11 +111,10 @@ class FileFilter:
         if not name or path == below:
             return None
         folder, is_folder = self.folder(None, parent), not os.path.isfile(path)
-        own_lists = tuple(each for each in folder.ignore_lists if each.name == IBIDIGNORE)
         return (
             self.why_kept_out(parent, below)
             or self._why_ruled_out(folder, name, is_folder)
-            or _why_ignored(folder._replace(ignore_lists=own_lists), name, is_folder)
+            or _why_ignored(folder.without_git(), name, is_folder)
         )
 
     def is_excluded(self, path: str) -> bool:
@@ -239,15 +228,3 @@ def _yields_to(above: IgnoreList, root: str) -> bool:
     return above.name != IBIDIGNORE and any(
         above.matches(str(path.parent), path.name, True) for path in inside
     )
-
-
-def _only_adds(pattern: str, folder: str, ignore_lists: tuple[IgnoreList, ...]) -> bool:
-    """Whether an --include pattern names something that is left out by default."""
-    for name in pattern.strip("/").split("/"):
-        if name.startswith(".") or exclusions.why_not_file(name) or exclusions.why_not_folder(name):
-            return True
-        if any(each.matches(folder, name, True) for each in ignore_lists):
-            return True
-        if os.path.islink(folder := os.path.join(folder, name)):
-            return True
-    return False

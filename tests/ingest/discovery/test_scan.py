@@ -107,6 +107,12 @@ def test_an_ibidignore_holds_however_far_above_the_root_it_is():
     assert found(root / "2026/hr") == {"b.md"}
 
 
+def test_only_its_own_name_brings_back_what_ibidignore_names():
+    root = folder(".plan.md", ".diary.md", ignore={".ibidignore": ".diary.md"})
+    assert found(root, include=[".*.md"]) == {".plan.md"}
+    assert found(root, include=[".diary.md"]) == {".diary.md"}
+
+
 def test_an_ignore_file_that_cannot_be_read_lets_nothing_through():
     root = folder("a.md", ignore={".ibidignore": bytes(range(256))})
     assert not scan(root).files
