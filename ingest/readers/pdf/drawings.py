@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 import pypdfium2.raw as raw
-from pypdfium2 import PdfBitmap, PdfMatrix
+from pypdfium2 import PdfMatrix
 
 from ingest.readers.page_layout.geometry import Rule
 from ingest.readers.pdf import bulk
 from ingest.readers.pdf.bulk import Address, Floats
-from ingest.readers.pdf.text_layer import as_stored, upright
+from ingest.readers.pdf.rendering import Rendering
+from ingest.readers.pdf.text_layer import upright
 
 THICKEST_RULE = 3.2
 """In points. PDFium's bounds take a stroke for twice as wide as it is."""
 MAX_RULED_SEGMENTS = 4000
 """On one page. More than this is a map or a chart."""
 BOX_SEGMENTS = 5
-RENDERED_SIDE = 600
 
 _NOTHING = np.zeros((0, 4))
 
@@ -28,7 +28,8 @@ class Drawings:
     """Boxes are rows of left, top, right and bottom, with the text upright."""
 
     def __init__(self, page: Any, turns: int) -> None:
-        self._page, self._turns = page, turns
+        self._turns = turns
+        self.rendering = Rendering(page, turns)
         self._texts_by_form: list[tuple[list[Address], PdfMatrix | None]] = []
         self.texts: list[Address] = []
         self.fills: list[Address] = []
@@ -44,26 +45,6 @@ class Drawings:
 
     def text_boxes(self) -> Floats:
         return np.concatenate([self._boxes(*group) for group in self._texts_by_form])
-
-    def colours_around(self, boxes: Floats) -> Floats:
-        """The usual red, green and blue in each box, once the page is rendered."""
-        frame = (0, 0, RENDERED_SIDE, RENDERED_SIDE, 0)
-        bitmap = PdfBitmap.new_native(RENDERED_SIDE, RENDERED_SIDE, raw.FPDFBitmap_BGRx)
-        pixels = bitmap.to_numpy()
-        pixels.fill(255)
-        raw.FPDF_RenderPageBitmap(bitmap, self._page, *frame, 0)
-        colours = []
-        x, y = ctypes.c_int(), ctypes.c_int()
-        for box in as_stored(boxes, self._turns):
-            corners = []
-            for point in box.reshape(2, 2).tolist():
-                raw.FPDF_PageToDevice(self._page, *frame, *point, x, y)
-                corners.append((x.value, y.value))
-            (left, top), (right, bottom) = np.sort(corners, axis=0).clip(1, RENDERED_SIDE - 1)
-            around = pixels[top - 1 : bottom + 1, left - 1 : right + 1, 2::-1]
-            colours.append(np.median(around, axis=(0, 1)))
-        bitmap.close()
-        return np.array(colours)
 
     def _add(self, objects: list[Address], outer: PdfMatrix | None) -> None:
         kinds = bulk.object_types(objects)

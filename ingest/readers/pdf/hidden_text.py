@@ -9,11 +9,10 @@ import pypdfium2.raw as raw
 from ingest.readers.pdf import bulk
 from ingest.readers.pdf.bulk import Floats
 from ingest.readers.pdf.drawings import Drawings
+from ingest.readers.pdf.rendering import SAME_COLOUR, are_alike
 from ingest.readers.pdf.spans import Spans
 from ingest.readers.pdf.text_layer import TextLayer, areas, centres, holds
 
-SAME_COLOUR = 12
-"""Of 255, in each of red, green and blue."""
 SMALLEST_TYPE = 1.3
 
 _FILLED = raw.FPDF_TEXTRENDERMODE_FILL
@@ -60,18 +59,14 @@ def _leave_out_blending(
         on_picture |= holds(picture, points)
     is_drawn_otherwise = on_picture | unpainted.all()  # As a picture, or as curves.
     hidden = unpainted & ~is_drawn_otherwise
-    # The boxes say which text to suspect. Rendering is slow, but only it can be sure.
+    # The smallest box around a text is nearly always the uppermost.
     grounds = np.full((len(points), 3), 255.0)
     for number in np.argsort(-areas(drawings.fill_boxes)):
         grounds[holds(drawings.fill_boxes[number], points)] = fills[number, :3]
     is_plain = (modes == _FILLED) & ~is_clear & ~on_picture & (areas(boxes) > 0)
-    if (suspects := is_plain & _are_alike(inks, grounds)).any():
-        hidden[suspects] = _are_alike(inks[suspects], drawings.colours_around(boxes[suspects]))
+    for number in (is_plain & are_alike(inks, grounds)).nonzero()[0]:
+        hidden[number] = are_alike(inks[number], drawings.rendering.ground(boxes[number]))
     if objects := set(compress(drawings.texts, hidden)):
         indexes = range(len(layer.text))
         layer.leave_out(compress(indexes, map(objects.__contains__, layer.objects(indexes))))
     return bool((unpainted & is_drawn_otherwise).any())
-
-
-def _are_alike(inks: Floats, grounds: Floats) -> Any:
-    return np.abs(inks[:, :3] - grounds).max(1) <= SAME_COLOUR

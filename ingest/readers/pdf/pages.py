@@ -75,7 +75,7 @@ def _read(index: int, pointer: Any, layer: TextLayer) -> Page:
     found = Spans(layer)
     has_been_recognised = leave_out_hidden(layer, found, drawings, bounds)
     if not has_been_recognised:
-        leave_out_struck(layer, found, drawings.across, annotations.struck)
+        leave_out_struck(layer, found, drawings, annotations.struck)
     spans = found.finished()
     sheet = Sheet(in_lines(spans), *drawings.rules(), found.words)
     page = Page(index, sheet, float(bounds[1]), float(bounds[3]), layer.turns, found.turned_lines())

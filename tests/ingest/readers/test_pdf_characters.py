@@ -135,8 +135,10 @@ def test_text_is_hidden_by_its_ground_its_size_or_its_place():
         ("60 480 300 50 re f 1 g 62 482 296 46 re f", "0 g"),
         ("30 w 60 503 m 400 503 l S", "1 g"),
         (" ".join(f"60 {y} 300 2.5 re f" for y in range(480, 530, 2)), "1 g"),
+        ("14 w 71 503 m 131 503 l S", "1 g"),
+        ("71 503 m 131 503 l S 1 g 60 480 300 50 re f", "0 g"),
     ],
-    ids=["framed", "on a broad line", "on stripes"],
+    ids=["framed", "on a broad line", "on stripes", "as a button", "over a covered line"],
 )
 def test_text_that_can_be_seen_stays_whatever_it_stands_on(ground, ink, turn):
     page = [turn, ground, at(72, 500, show("Plain to see", before=ink)), "0 g", at(72, 300, "End")]
