@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 from itertools import count
 from typing import Any, Self
@@ -38,7 +38,7 @@ class Conversation:
         self._id = key or os.urandom(16).hex()
         self._last_number = 0
         self._turn = lru_cache(CACHED_TURNS)(self._read_turn)
-        self._withheld: frozenset[int] = frozenset()
+        self._withheld = self._listings = frozenset[int]()
         self.next_setup: Setup | None = None
         """What the next turn is asked with. It is saved along with that turn."""
 
@@ -69,20 +69,17 @@ class Conversation:
         """The turns of a range of positions, each read only when it is reached."""
         for position in reversed(range(start, len(self) if stop is None else stop)):
             turn = self._turn(position)
-            yield (
-                Turn(question=turn.question, answer=WITHHELD)
-                if position in self._withheld
-                else turn
-            )
+            if position in self._withheld:
+                turn = Turn(question=turn.question, answer=WITHHELD)
+            yield replace(turn, steps=()) if position in self._listings else turn
 
     def withholding(self, is_lost: Callable[[str], bool]) -> Self:
         """The conversation as a model may see it: without answers that drew on certain files."""
-        positions = frozenset(
-            position
-            for position in range(len(self))
-            if any(is_lost(each.source) for each in self._turn(position).sources.values())
-        )
-        if not positions:
+        sources = [[each.source for each in turn.sources.values()] for turn in self.turns]
+        positions = frozenset(n for n, paths in enumerate(sources) if any(map(is_lost, paths)))
+        # A listing of a folder does not record which files it named, and is soon made again.
+        listings = frozenset(n for n, paths in enumerate(sources) if any(map(os.path.isdir, paths)))
+        if not (positions or listings):
             return self
         with self._database.transaction() as db:
             # A summary that was made before they were withheld may repeat them.
@@ -93,7 +90,7 @@ class Conversation:
                     (self._id,),
                 )
         shown = copy.copy(self)
-        shown._withheld = positions
+        shown._withheld, shown._listings = positions, listings
         return shown
 
     @property

@@ -58,15 +58,19 @@ class TableTools(ToolSet):
         return described or "There is no table here."
 
 
-def _answer(sql: str, result: Result) -> Part:
+def _answer(sql: str, result: Result) -> list[Part] | Part:
     from ingest.text.rows import format_row
 
     rows = [["NULL" if value is None else str(value) for value in row] for row in result.rows]
     count = f"Only the first {len(rows):,} rows:" if result.truncated else f"Rows: {len(rows):,}"
     # The notes come first, so that they are never left on a page that is not read.
     lines = [f"Result of: {' '.join(sql.split())}", *(f"Note: {note}" for note in result.notes)]
-    lines += [f"Also from {tail_of(table.source)}, {table.place}" for table in result.tables[1:]]
     text = "\n".join([*lines, count, *map(format_row, [result.columns, *rows])])
     if not result.tables:
         return text
-    return Computed(result.tables[0].source, text, result.tables[0].place)
+    first, *others = result.tables
+    also = (
+        Computed(each.source, "The result below also rests on this table.", each.place)
+        for each in others
+    )
+    return [*also, Computed(first.source, text, first.place)]

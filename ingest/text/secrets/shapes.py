@@ -37,6 +37,11 @@ _MASKED = re.compile(r"x{6}|X{6}|EXAMPLE|[_-](?:your|YOUR)[_-]")
 # Each starts with plain letters, which the regular expression engine searches for quickly.
 _IN_CONTEXT = [
     re.compile(r"://[^\s:/\"'<>]{0,100}+:(?!\d{1,5}[/?#,])(?P<value>[^\s/\"'<>]{1,200})@[\w\[]"),
+    re.compile(r"://(?P<value>[A-Za-z\d_-]{24,200}+)@\w"),  # A key in place of a user's name.
+    re.compile(r"Cookie[\"']?: ?[\"']?[\w.-]{1,100}+=(?P<value>\w[^\n\"']{11,4000}+)"),
+    re.compile(r"password [057] (?P<value>\S{4,200}+)(?= *\n|$)"),  # Routers give its type first.
+    re.compile(r"secret [0589] (?P<value>\S{4,200}+)(?= *\n|$)"),
+    re.compile(r"snmp-server community (?P<value>\S++)"),
     re.compile(r"curl\b.{0,300}? (?:-u ?|--user[ =])[\"']?[^\s:]{1,100}+:(?P<value>[^\s\"']++)"),
     re.compile(r"mysql\w{0,5} (?:.{0,200}? )?-p[\"']?(?P<value>[^\s\"']++)"),
     re.compile(r"sshpass -p ?[\"']?(?P<value>[^\s\"']++)"),

@@ -96,6 +96,22 @@ def test_an_answer_from_a_removed_file_leaves_the_history_and_the_summary(model,
     assert "quinsy" in ibid("conversations", "show").out
 
 
+@pytest.mark.parametrize(
+    "call", [("list_documents", {}), ("query_tables", {"sql": "SELECT * FROM a, ward"})]
+)
+def test_no_earlier_tool_result_repeats_a_removed_file(model, folder, call):
+    tables = {"a.csv": "n,m\n1,2\n", "ward.csv": "bed,illness\n1,quinsy\n"}
+    ibid("ingest", write(folder, tables))
+    model.queue(Say(calls=[call]))
+    ibid("ask", "What is there?")
+    assert "ward.csv" in "".join(model.requests[-1].results)
+    ibid("remove", "ward.csv")
+    model.requests.clear()
+    ibid("ask", "--continue", "And now?")
+    assert "ward.csv" not in sent(model)
+    assert "quinsy" not in sent(model)
+
+
 def test_no_tool_sends_an_absolute_path(model, folder):
     table = "item,cost\nroof,3\n"
     ibid("ingest", write(folder, {"a/x/costs.csv": table, "b/x/costs.csv": table + "door,4\n"}))
@@ -110,7 +126,7 @@ def test_no_tool_sends_an_absolute_path(model, folder):
     model.queue(Say(calls=calls))
     ibid("ask", "What does the roof cost?")
     assert "a/x/costs.csv, b/x/costs.csv" in sent(model)
-    assert "Also from x/costs.csv" in sent(model)
+    assert "also rests on this table" in sent(model)
     assert str(folder.parent) not in sent(model)
 
 

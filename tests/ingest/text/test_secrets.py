@@ -110,6 +110,22 @@ def test_prose_examples_and_code_stay_readable():
 
 
 @pytest.mark.parametrize(
+    "line",
+    [
+        "dsn: https://{}@errors.example.org/42",
+        'curl -H "Cookie: session={}; theme=dark" example.org',
+        "username admin password 7 {}",
+        "enable secret 5 {}",
+        "snmp-server community {} RO",
+    ],
+)
+def test_a_secret_is_known_by_what_stands_around_it(line):
+    value = "0f3a9c71d24e" * 3
+    assert value not in blank_secrets(line.format(value) + "\n")
+    assert blank_secrets(line.format("<your-value>")) == line.format("<your-value>")
+
+
+@pytest.mark.parametrize(
     "key",
     [
         f"{BEGIN}\n{BODY}\n{END}",
