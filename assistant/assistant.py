@@ -98,8 +98,10 @@ class Assistant:
         self.tools = ToolSet([self._document_tools])
         self.documents = documents
         self.tools.add(*([tools] if isinstance(tools, ToolSet) else tools))
+        if isinstance(workspace, str | Path):
+            workspace = Workspace(workspace, getattr(self.documents, "collection", None))
         if workspace is not None:
-            self.tools.add(workspace if isinstance(workspace, Workspace) else Workspace(workspace))
+            self.tools.add(workspace)
         if builtin_tools:
             self.tools.add(*toolbox.general_tools(settings), self._note_tools, hand_off)
 

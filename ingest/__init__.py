@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ingest.errors import CREDENTIALS as CREDENTIALS
     from ingest.errors import IbidError as IbidError
     from ingest.errors import Skipped as Skipped
+    from ingest.kept_out import why_kept_out as why_kept_out
     from ingest.limits import MAX_FILE_BYTES as MAX_FILE_BYTES
     from ingest.options import RERANKER as RERANKER
     from ingest.options import IndexOptions as IndexOptions
@@ -42,6 +43,7 @@ _NAMES = {
     "discovery.exclusions": "why_not_file",
     "document": "Passage Place Section",
     "errors": "CREDENTIALS IbidError Skipped",
+    "kept_out": "why_kept_out",
     "limits": "MAX_FILE_BYTES",
     "options": "RERANKER IndexOptions",
     "reports": "DocumentInfo IngestReport Problem Progress Status",

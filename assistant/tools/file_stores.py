@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Literal, Protocol
 
 from assistant.errors import ToolError
-from ingest import IbidError
+from ingest import Collection, IbidError, why_kept_out
 from ingest.system.files import write_whole
 from ingest.system.paths import config_path
 
@@ -34,7 +34,8 @@ def _outside(path: str) -> ToolError:
 
 
 class DiskStore:
-    def __init__(self, folder: str | Path) -> None:
+    def __init__(self, folder: str | Path, collection: Collection | None = None) -> None:
+        self._collection = collection
         self._root = Path(folder).expanduser().resolve()
         if not self._root.is_dir():
             raise IbidError(f"The workspace {folder} is not a folder.")
@@ -64,6 +65,8 @@ class DiskStore:
             raise ToolError(f"{path} is not an ordinary file.")
         if config_path().exists() and real.samefile(config_path()):
             raise ToolError(f"{path} holds ibid's own settings, and is not read.")
+        if reason := why_kept_out(str(real), str(self._root), self._collection):
+            raise ToolError(f"The user keeps {path} out ({reason}), so it is not read.")
         if real.stat().st_size > LARGEST_FILE:
             raise ToolError(f"{path} is larger than {LARGEST_FILE // 2**20} MB.")
         return real.read_bytes()

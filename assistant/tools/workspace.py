@@ -14,7 +14,7 @@ from assistant.tools.line_search import LineSearch
 from assistant.tools.rewriting import warning_of_loss, with_secrets_restored
 from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
-from ingest import CREDENTIALS, Skipped, why_not_file
+from ingest import CREDENTIALS, Collection, Skipped, why_not_file
 from ingest.text.decoding import decode
 from ingest.text.secrets import blank_secrets, skip_if_only_a_secret
 
@@ -30,11 +30,16 @@ _SUFFIXES = {"folder": "/", "link": " (link)", "file": ""}
 
 
 class Workspace(ToolSet):
-    """Reading is free. Writing and deleting need consent."""
+    """File tools for one folder. Reading is free, and writing and deleting need consent.
 
-    def __init__(self, folder: str | Path | FileStore) -> None:
+    What an .ibidignore names, or `collection` keeps out, is not read.
+    """
+
+    def __init__(
+        self, folder: str | Path | FileStore, collection: Collection | None = None
+    ) -> None:
         super().__init__(name="workspace")
-        self._store = DiskStore(folder) if isinstance(folder, str | Path) else folder
+        self._store = DiskStore(folder, collection) if isinstance(folder, str | Path) else folder
 
     @classmethod
     def in_memory(cls, files: Mapping[str, str] | None = None) -> Self:

@@ -196,6 +196,8 @@ def remove(
         out.json({"removed": removed})
     else:
         out.line(f"Removed {count(removed, 'document')}.")
+    for path in (path for path, number in counts.items() if number == 0):
+        note(f"{path} held no document. It is kept out from now on.")
     if unknown:
         raise IbidError(
             f"Nothing in the collection is at {' or '.join(unknown)}. See `ibid status`."

@@ -112,6 +112,18 @@ def test_no_earlier_tool_result_repeats_a_removed_file(model, folder, call):
     assert "quinsy" not in sent(model)
 
 
+def test_the_file_tools_do_not_read_what_is_kept_out(model, folder):
+    files = {"hr/a.md": "quinsy", "b.md": "quinsy", "c.md": "quinsy", ".ibidignore": "c.md"}
+    ibid("ingest", write(folder, files), "--exclude", "hr/")
+    ibid("remove", folder / "b.md")
+    model.queue(
+        Say(calls=[("read_file", {"path": n}) for n in ("hr/a.md", "b.md", "c.md", "lease.md")])
+    )
+    ibid("ask", "--workspace", folder, "What is there?")
+    assert ["The user keeps" in each for each in model.requests[-1].results] == [True] * 3 + [False]
+    assert "quinsy" not in sent(model)
+
+
 def test_no_tool_sends_an_absolute_path(model, folder):
     table = "item,cost\nroof,3\n"
     ibid("ingest", write(folder, {"a/x/costs.csv": table, "b/x/costs.csv": table + "door,4\n"}))
