@@ -9,6 +9,7 @@ from assistant.analysis.statements import context_of, words_of
 from assistant.citations.claims import Claim, claims_in
 from assistant.citations.evidence import Evidence, Fact, read_evidence
 from assistant.citations.figure_check import FigureCheck
+from assistant.citations.figures import figures_in
 from assistant.citations.markers import written
 from assistant.citations.meaning import premises_for
 from assistant.citations.outcomes import FigureFindings, Finding
@@ -25,6 +26,7 @@ GRAVE_DOUBT, DOUBT = 1.2, 0.5
 BRIEF, WIDESPREAD = 2, 1 / 4
 """A number of claims, and a share of an answer's claims."""
 EARLIER_FIGURES = 12
+LONGEST_CLAIM, MOST_FIGURES = 3000, 60
 TELLS_ITS_LANGUAGE = 60
 """Characters. A shorter claim is taken to be in the language of the whole answer."""
 
@@ -114,6 +116,9 @@ class Checker:
             return None, []
         if claim.is_own_knowledge:
             return Finding("unchecked", "the model gives it as its own knowledge"), []
+        text = " ".join(clause.text for clause in claim.clauses)
+        if len(text) > LONGEST_CLAIM or len(figures_in(text)) > MOST_FIGURES:
+            return Finding("unchecked", "it is too long to check"), []
         if not (self._sources or self._tools):
             return Finding("unchecked", "no passage was found to hold it against"), []
         cited = [self._sources[number] for number in claim.numbers or self._sources]

@@ -184,7 +184,7 @@ class FigureCheck:
     def _lacks_scale(self, said: Mention, found: FigureFindings) -> bool:
         """A table gives its scale once, in a heading that may not be in the passage at all."""
         figure = said.figure
-        if figure.scale < 1e3:
+        if figure.scale < 1e3 or not figure.readings:
             return False
         for source in self.sources:
             for fact in source.facts if source.scale == 1 else ():

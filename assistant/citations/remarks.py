@@ -4,7 +4,8 @@ import re
 
 _SOURCE = (
     r"(?:(?:the|these|those|this|your|all|both|given|provided|available|retrieved|cited|above"
-    r"|first|second|third) )*(?:passage|document|source|excerpt|context|text|information|file)s?"
+    r"|first|second|third) ){0,4}"
+    r"(?:passage|document|source|excerpt|context|text|information|file)s?"
     r"(?: #?\d+\b(?:(?:,|,? and|,? or| &) (?:passage )?\d+\b)*)?(?: (?:provided|given|above))?"
 )
 _SAYS = r"(?:say|state|mention|note|suggest|indicate|explain|describe|show|specif|provide)\w*"

@@ -47,6 +47,7 @@ def verdict(answer, **context):
         ("Earnings per share were {} [1].", "$3.15", "$3.15 million", "[1] has 3.15"),
         ("R&D {} to $290 million in 2024 [1].", "fell", "rose", "[1] has a fall here"),
         ("Research and development was {} in 2024 [1].", "$290M", "$612M", "[1] has 290 for"),
+        ("Inventories were {} million [4].", "92.45", "9.2.4", "9.2.4 million is not in [4]"),
         ("Team costs {} [3].", "$45", "$12", "[3] has $45 for Team, Price, not $12"),
         ("Team allows {} users [3].", "15", "45", "[3] has 15 for Team, Users, not 45"),
         ("Team weighs {} [3].", "8 kg", "8 lb", "[3] has 8"),

@@ -98,6 +98,7 @@ def test_what_cannot_be_checked_says_why():
     assert verdicts("Inventories were $92.5 million [4].") == [
         ("unchecked", "the table in [4] does not state its scale")
     ]
+    assert verdicts("1, " * 1500) == [("unchecked", "it is too long to check")]
     [offline] = check("Dogs are allowed in the building [6].", SOURCES).verdicts
     assert (offline.state, offline.reason) == ("unchecked", NO_MODEL)
 
