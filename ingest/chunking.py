@@ -11,6 +11,7 @@ from itertools import takewhile
 
 from ingest.document import Kind, Section
 from ingest.text.language import language_of
+from ingest.text.rows import SEPARATOR
 from ingest.text.sentences import sentence_spans
 
 PASSAGE_CHARACTERS = 900
@@ -70,7 +71,10 @@ def chunk(section: Section) -> Chunked:
 
 
 def _lead(section: Section) -> str:
-    """The short lines that open a page or a plain text, which serve it as a heading."""
+    """The short lines that open a page, its table or a plain text, which serve it as a heading."""
+    if section.kind == "table" and section.place.page:
+        caption = [line for line in section.header.split("\n") if SEPARATOR not in line]
+        return " ".join([*filter(_is_heading, caption)][:_LEAD_LINES])
     if section.kind != "prose" or (section.place.headings and not section.place.page):
         return ""
     lines = [line.strip() for line in section.text[:1000].lstrip().split("\n")]

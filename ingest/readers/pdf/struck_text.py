@@ -61,7 +61,7 @@ def _strike(layer: TextLayer, indexes: range, rule: Rule, rendering: Rendering) 
     size = layer.size(sample)
     if 0.14 * size < layer.baseline(sample) - y < 0.5 * size:
         # The line may be covered, or so broad that it is the text's background.
-        left, right = max(start, xs.min() - 1), min(end, xs.max() + 1)
+        left, right = max(start, xs.min() - 1) + 1, min(end, xs.max() + 1) - 1
         around = np.array([left, y - size / 2, right, y + size / 2])
         if rendering.shows_line(np.array([left, y - 1, right, y + 1]), rendering.ground(around)):
             layer.leave_out(under)

@@ -81,3 +81,14 @@ def test_scanned_prose_is_read_by_column_and_a_table_by_row():
     prose = "line {1} of column {0} goes on and on".format
     assert page(prose) == [prose(x, y) for x in range(2) for y in range(6)]
     assert page("{}:{}".format) == [f"0:{y} | 1:{y}" for y in range(6)]
+
+
+def test_the_rows_of_a_slanted_table_keep_their_cells():
+    rows = [["Day", "Out", "In"], ["Mon", "", "75"], ["Tue", "81", ""], ["Wed", "4", "120"]]
+    boxes = [
+        Box(cell, 300 * x, 30 * y + 5 * x, 300 * x + 50, 30 * y + 5 * x + 20)
+        for y, row in enumerate(rows)
+        for x, cell in enumerate(row)
+        if cell
+    ]
+    assert page_text(boxes) == "Day | Out | In\nMon |  | 75\nTue | 81\nWed | 4 | 120"

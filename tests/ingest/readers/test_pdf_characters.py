@@ -60,6 +60,13 @@ def test_symbols_and_ticks_survive():
     assert ticked == "Paid ✓ Late ✗"
 
 
+@pytest.mark.parametrize("name", ["/ABCDEF+SymbolMT", "/OpenSymbol"])
+def test_a_unit_in_a_symbol_font_is_not_read_as_the_letter_that_the_font_reports(name):
+    font = font_with(["/m"], {1: "m"}) | {"BaseFont": name}
+    page = [at(72, 500, "Take 5 ", show("\1", "own"), "g a day")]
+    assert lines_in(drawn(page, own_font=font)) == ["Take 5 μg a day"]
+
+
 def test_an_accent_drawn_apart_joins_its_letter():
     def kerned(before, accent, after):
         parts = [f"<{part.encode('cp1252').hex()}>" for part in (before, accent, after)]
@@ -94,10 +101,11 @@ def test_a_drawn_soft_hyphen_does_not_join_two_figures():
         (rule(118, 503, 158, 503), "Notice is 60 days."),
         ("118 502.7 40 0.6 re f", "Notice is 60 days."),
         (rule(118, 502, 158, 502) + " " + rule(118, 504, 158, 504), "Notice is 60 days."),
+        (rule(117.4, 503, 124, 503), "Notice is 0 days 60 days."),
         (rule(118, 498.5, 158, 498.5), "Notice is 30 days 60 days."),
         (rule(30, 503, 500, 503), "Notice is 30 days 60 days."),
     ],
-    ids=["line", "thin box", "double", "underline", "chart line"],
+    ids=["line", "thin box", "double", "one digit", "underline", "chart line"],
 )
 def test_struck_text_is_left_out(mark, wanted):
     assert lines_on(at(72, 500, "Notice is 30 days 60 days."), mark) == [wanted]

@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from ingest.chunking import chunk
 from ingest.text.rows import format_row
 from tests.support.drawn_pdfs import at, lines_on, rows_at, rule, sections_of, show
 
@@ -170,3 +171,9 @@ def test_clauses_with_their_numbers_in_the_margin_are_no_table():
     assert [(s.kind, s.place.clause) for s in sections] == [
         ("prose", f"§ 7.{n}") for n in (1, 2, 3)
     ]
+
+
+def test_a_caption_is_the_lead_of_its_table():
+    rows = [["Item", "2023"], ["Ropes", "1,200"], ["Chains", "40"]]
+    [table] = sections_of([at(72, 725, "Balance sheet"), *rows_at(rows, XS)])
+    assert chunk(table).lead == "Balance sheet"
