@@ -49,4 +49,4 @@ def _slope(spans: list[Span]) -> float:
         steps = np.diff(np.sort(ys - slope * xs))
         return float(np.exp(-((4 * steps / TYPE_HEIGHT) ** 2)).sum()) * (1 - 10 * abs(slope))
 
-    return max(sorted(np.linspace(-STEEPEST, STEEPEST, 21).tolist(), key=abs), key=fit)
+    return max(sorted((STEEPEST * step / 10 for step in range(-10, 11)), key=abs), key=fit)

@@ -38,7 +38,7 @@ def _end(lines: list[Line], start: int) -> int:
         line, above = lines[number], lines[number - 1]
         first, height = line[0], line[0].height
         pitch = (first.middle - above[0].middle) / height
-        if pitch > WIDEST_PITCH or not first.text.strip("\0"):
+        if pitch > WIDEST_PITCH:
             break
         if len(line) > 1:
             if is_amount(line[-1].text):
@@ -96,9 +96,8 @@ def _start(lines: list[Line], start: int, end: int, limit: int) -> int:
     for number in range(start - 1, max(limit, start - 4) - 1, -1):
         span = lines[number][0]
         is_near = lines[number + 1][0].middle - span.middle < 2 * span.height
-        if span.left < edge or span.right > right + 2 * span.height or not is_near:
-            break
-        if span.text[0] == "[" or span.text == "\0":
+        is_above_figures = edge <= span.left and span.right <= right + 2 * span.height
+        if not is_above_figures or not is_near or span.text[0] == "[":
             break
         start = number
     return start
@@ -130,7 +129,7 @@ def aligned_table(lines: list[Line], sheet: Sheet) -> PageTable | None:
         return None
     is_guessed = not is_sure and not (is_bold(rows[0]) and not is_bold(rows[-1]))
     texts = [texts_of(row, len(columns)) for row in rows]
-    return None if is_list(texts) else PageTable(texts, count, columns.edges(), is_guessed)
+    return None if is_list(texts) else PageTable(texts, count, columns.extents(), is_guessed)
 
 
 def _labels(line: Line, is_lowest: bool, columns: Columns, words: Words) -> Line:

@@ -19,8 +19,10 @@ def blocks_of(sheet: Sheet) -> list[PageBlock]:
     blocks: list[PageBlock] = []
     for region in in_columns(lines) if lines else ():
         found = list(_blocks(region, ruled, sheet))
-        if blocks and _runs_on(blocks[-1], found[0]):
-            found[0] = blocks.pop() + found[0]  # type: ignore[operator]
+        above, below = blocks[-1] if blocks else None, found[0]
+        if isinstance(above, list) and isinstance(below, list) and _runs_on(above, below):
+            above += below
+            del found[0]
         blocks += found
     return blocks
 
@@ -70,8 +72,6 @@ def _unruled_blocks(lines: list[Line], sheet: Sheet) -> Iterator[PageBlock]:
         yield from in_paragraphs(lines[done:])
 
 
-def _runs_on(above: PageBlock, below: PageBlock) -> bool:
+def _runs_on(above: Paragraph, below: Paragraph) -> bool:
     """Whether a sentence goes on at the top of the next column."""
-    if isinstance(above, PageTable) or isinstance(below, PageTable):
-        return False
     return below[0].text[0].islower() and len(above[-1].text) > 3

@@ -125,7 +125,7 @@ def _table(lines: list[Line], grid: Grid, sheet: Sheet) -> PageTable | None:
     cells = [[row[column] for column in used] for row in texts]
     if is_list(cells):
         return None
-    return PageTable(cells, header_rows, [grid.xs[column] for column in used[1:]], is_guessed)
+    return PageTable(cells, header_rows, [(grid.xs[n], grid.xs[n + 1]) for n in used], is_guessed)
 
 
 def _placed(line: Line, grid: Grid, sheet: Sheet) -> Cells:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from itertools import groupby
 
+from ingest.readers.page_layout.cell_text import is_amount
 from ingest.readers.page_layout.geometry import Line, Span, Words, joined
 from ingest.readers.page_layout.tables import Cells
 
@@ -38,12 +39,20 @@ class Columns:
                     rights[first] = right
 
     def merge_alternatives(self, lines: list[Line]) -> None:
-        """Neighbours that no line fills both of are one column, aligned in two ways."""
-        filled = [{self.under(span)[0] for span in line} for line in lines if len(line) > 1]
+        """Neighbours that no line fills both of are one column, aligned in two ways.
+
+        Not so if both have amounts or ticks: money is paid either in or out.
+        """
+        rows = [line for line in lines if len(line) > 1]
+        filled = [{self.under(span)[0]: span.text for span in row} for row in rows]
         for column in range(len(self) - 1, 0, -1):
-            if not any(column in line and column - 1 in line for line in filled):
-                del self.lefts[column], self.rights[column - 1]
-                filled = [{n - (n >= column) for n in line} for line in filled]
+            if any(column in row and column - 1 in row for row in filled):
+                continue
+            is_far = self.lefts[column] - self.rights[column - 1] > rows[0][0].height
+            if column > 1 and is_far and all(_has_values(filled, n) for n in (column - 1, column)):
+                continue
+            del self.lefts[column], self.rights[column - 1]
+            filled = [{n - (n >= column): text for n, text in row.items()} for row in filled]
 
     def under(self, span: Span) -> tuple[int, int]:
         """The first and last column that it overlaps, or the two that it stands between."""
@@ -67,7 +76,7 @@ class Columns:
         return min(map(abs, offsets)) < 0.25 * span.height
 
     def within(self, start: float, end: float) -> list[int]:
-        extents = enumerate(zip(self.lefts, self.rights, strict=True))
+        extents = enumerate(self.extents())
         return [n for n, (left, right) in extents if start < (left + right) / 2 < end]
 
     def parted(self, span: Span, words: Words) -> Line:
@@ -99,7 +108,9 @@ class Columns:
                 cells.setdefault(column, []).append(piece)
         return cells
 
-    def edges(self) -> list[float]:
-        return [
-            (right + left) / 2 for right, left in zip(self.rights, self.lefts[1:], strict=False)
-        ]
+    def extents(self) -> list[tuple[float, float]]:
+        return list(zip(self.lefts, self.rights, strict=True))
+
+
+def _has_values(rows: list[dict[int, str]], column: int) -> bool:
+    return any(is_amount(row[column]) or len(row[column]) == 1 for row in rows if column in row)

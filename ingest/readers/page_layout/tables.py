@@ -1,6 +1,8 @@
 """A table as it is found on a page."""
 
+from bisect import bisect
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ingest.readers.page_layout.geometry import Span
 from ingest.readers.page_layout.hyphens import unwrapped
@@ -14,10 +16,25 @@ Cells = dict[int, list[Span]]
 class PageTable:
     rows: list[list[str]]
     header_rows: int
-    edges: list[float]
-    """A place between each column and the next, by which it is known on the next page."""
+    columns: list[tuple[float, float]]
+    """The left and right of each, by which they are known on the next page."""
     header_is_guessed: bool = False
     """Nothing sets the first row apart, so it may be a row of a table that runs on."""
+
+
+def continued(first: PageTable, table: PageTable) -> list[list[str]] | None:
+    """The rows of `table` in the columns of `first`, if it is the rest of that table."""
+    width = len(first.columns)
+    if not first.header_rows or (table.header_rows and not table.header_is_guessed):
+        return None
+    edges = [(right + left) / 2 for (_, right), (left, _) in pairwise(first.columns)]
+    places = [bisect(edges, (left + right) / 2) for left, right in table.columns]
+    # A column can be empty on one page, though not most of them.
+    if len(set(places)) < len(places) or len(places) < 0.6 * width:
+        return None
+    rows = table.rows[first.header_rows :] if table.rows[0] == first.rows[0] else table.rows
+    cells = (dict(zip(places, row, strict=True)) for row in rows)
+    return [[row.get(column, "") for column in range(width)] for row in cells]
 
 
 def row_text(row: list[str]) -> str:

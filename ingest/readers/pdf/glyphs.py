@@ -5,10 +5,9 @@ import unicodedata
 from itertools import groupby
 from string import ascii_letters
 
-import numpy as np
-
 from ingest.readers.layout.symbols import symbol_text
-from ingest.readers.pdf.text_layer import DIGIT, SPACE, TextLayer
+from ingest.readers.pdf.bulk import Address
+from ingest.readers.pdf.text_layer import OPEN_SYMBOL, TextLayer
 
 REACH = 30
 """How many characters from its letter PDFium may put an accent."""
@@ -20,7 +19,6 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-_PRIVATE_USE = re.compile("[\uf020-\uf0ff]")
 _DOTTED = {"ı": "i", "ȷ": "j"}
 _ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 _RIGHT_TO_LEFT_WORD = re.compile("[\u05d0-\u06ff]{2,}")
@@ -28,9 +26,10 @@ _LATIN_PHRASE = re.compile(r"[A-Za-z][A-Za-z\d]*+(?: [A-Za-z][A-Za-z\d]*+)+")
 _PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
 
 
-def correct_glyphs(layer: TextLayer) -> None:
+def correct_glyphs(layer: TextLayer, objects: list[Address]) -> None:
+    """`objects` are the page's text objects."""
     text = layer.text
-    _name_symbols(layer)
+    _name_symbols(layer, objects)
     if not layer.rare:
         return
     if "\xad" in layer.rare:  # Some fonts give this code to the hyphen that they draw.
@@ -50,28 +49,24 @@ def correct_glyphs(layer: TextLayer) -> None:
             layer.edits[form.start()] = unicodedata.normalize("NFKC", form[0])
 
 
-def _name_symbols(layer: TextLayer) -> None:
-    """A symbol font can report the letter whose code it has.
-
-    Fonts are looked up where a symbol is likely: alone, as a figure's unit, or in a private range.
-    """
+def _name_symbols(layer: TextLayer, objects: list[Address]) -> None:
+    """A symbol font can report the letter whose code it has, or a code in a private range."""
+    fonts = layer.fonts_of(objects)
+    if not any(font.is_symbolic for font in set(fonts)):
+        return
+    names = {
+        drawn: font.name for drawn, font in zip(objects, fonts, strict=True) if font.is_symbolic
+    }
     text = layer.text
-    kinds = np.full(len(text) + 3, SPACE, np.int8)
-    kinds[2:-1] = layer.kinds
-    is_space = kinds == SPACE
-    opens_word = is_space[1:-2] > is_space[2:-1]
-    is_unit = (opens_word & (kinds[:-3] == DIGIT)) | (kinds[1:-2] == DIGIT)
-    is_unit &= layer.codes >= ord("A")
-    likely = ((opens_word & is_space[3:]) | is_unit).nonzero()[0].tolist()
-    suspects = [index for index in likely if text[index] not in "$%&" and text[index] <= "ÿ"]
-    if _PRIVATE_USE.search(layer.rare):
-        suspects += [found.start() for found in _PRIVATE_USE.finditer(text)]
-    for index, font in zip(suspects, layer.fonts(suspects), strict=True):
+    for index, drawn in enumerate(layer.objects(range(len(text)))):
+        if drawn not in names:
+            continue
+        name, character = names[drawn], text[index]
+        if "symbol" not in name.lower():
+            layer.edits[index] = symbol_text(character, name)
         # PDFium knows the Symbol font's own names, so its signs are right already.
-        if font.is_symbolic and not ("symbol" in font.name.lower() and "z" < text[index] <= "ÿ"):
-            layer.edits[index] = symbol_text(text[index], font.name)
-        elif font.name == "OpenSymbol" and text[index] in ascii_letters:
-            layer.edits[index] = symbol_text(text[index], "Symbol")  # LibreOffice's stand-in.
+        elif character in ascii_letters or (character > "ÿ" and name != OPEN_SYMBOL):
+            layer.edits[index] = symbol_text(character, "Symbol")
 
 
 def _join_accent(layer: TextLayer, index: int) -> None:

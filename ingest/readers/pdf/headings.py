@@ -12,7 +12,7 @@ LARGER = 1.17
 _DIVISIONS = {"part": 0, "schedule": 0, "exhibit": 0, "annex": 0, "appendix": 0, "chapter": 1}
 _DIVISIONS |= {"article": 2, "artikel": 2, "artículo": 2, "item": 2}
 _NUMBER = re.compile(
-    rf"(?:(?P<word>(?i:{'|'.join(_DIVISIONS)}|section|clause|note|§)) ?"
+    rf"(?:(?P<word>(?i:{'|'.join(_DIVISIONS)}|section|clause|note|§))(?: |(?=\d))"
     r"(?P<name>\d{1,3}(?:\.\d+)*[A-Za-z]?|[IVXL]+|[A-Z])"
     r"|(?P<digits>[1-9]\d?(?:\.\d{1,2}){0,4})|(?P<roman>[IVX]+)(?=\.))"
     r"(?P<stop>[.:)]?)(?: *[-–—:] *| +|$|(?<=\.)(?=[A-Z]))"
@@ -79,7 +79,9 @@ def _numbered(
     digits = number["digits"] or number["name"] or ""
     word = (number["word"] or "").lower()
     is_plain = not word and "." not in digits
-    opens_sentence = rest[:1].isupper() or rest.startswith(('"', "“", "[", "(a)"))
+    opens_sentence = (rest[:1].isalpha() and not rest[0].islower()) or rest.startswith(
+        ('"', "“", "[", "(a)")
+    )
     if not (
         opens_sentence
         or (word and not rest)

@@ -88,7 +88,7 @@ class PdfOutline:
         stack.append(heading)
 
     def extend_title(self, heading: PageHeading) -> bool:
-        """ "ARTICLE IV" is often followed by its title on a line of its own."""
+        """An article's number is often followed by its title on a line of its own."""
         above = self._stack[-1] if self._stack else None
         if not above or heading.clause or above.title.lower().rstrip(".:") != above.clause.lower():
             return False

@@ -71,7 +71,7 @@ def _read(index: int, pointer: Any, layer: TextLayer) -> Page:
     raw.FPDF_GetPageBoundingBox(pointer, box := raw.FS_RECTF())
     [bounds] = upright(np.array([[box.left, box.top, box.right, box.bottom]]), layer.turns)
     drawings = Drawings(pointer, layer.turns)
-    correct_glyphs(layer)
+    correct_glyphs(layer, drawings.texts)
     found = Spans(layer)
     has_been_recognised = leave_out_hidden(layer, found, drawings, bounds)
     if not has_been_recognised:

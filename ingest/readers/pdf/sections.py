@@ -1,12 +1,12 @@
 """Cut pages into sections at their headings, clauses and tables."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from statistics import median
 
 from ingest.document import Place, Section
 from ingest.readers.page_layout.blocks import PageBlock, blocks_of, text_of
 from ingest.readers.page_layout.hyphens import mend_hyphens
-from ingest.readers.page_layout.tables import PageTable, row_text
+from ingest.readers.page_layout.tables import PageTable, continued, row_text
 from ingest.readers.pdf.bookmarks import Bookmark
 from ingest.readers.pdf.outline import PdfOutline
 from ingest.readers.pdf.pages import Page
@@ -39,6 +39,7 @@ class _Cutter:
         earlier, self.open_table = self.open_table, None
         for number, block in enumerate(blocks):
             for heading in headings.get(number, ()):
+                earlier = earlier if "continued" in heading.title.lower() else None
                 if self.has_body and (
                     heading.clause
                     or self.place.clause
@@ -71,18 +72,14 @@ class _Cutter:
         self.texts, self.has_body = [], False
 
     def _add_table(self, table: PageTable, earlier: tuple[PageTable, str] | None) -> None:
-        lines = [row_text(row) + "\n" for row in table.rows]
-        count = table.header_rows
-        if earlier and _runs_on(earlier[0], table):
-            self._close()
-            header, first = earlier[1], earlier[0]
-            count = first.header_rows if table.rows[0] == first.rows[0] else 0
-            table = replace(first, edges=table.edges)
+        if earlier and (rows := continued(earlier[0], table)):
+            table, header = earlier
         else:
-            header = self._caption() + "".join(lines[:count])
-            self._close()
-        body = "".join(lines[count:])
-        self.sections.append(Section(header + body, self.place, "table", header if body else ""))
+            header = self._caption() + _as_lines(table.rows[: table.header_rows])
+            rows = table.rows[table.header_rows :]
+        self._close()
+        text = header + _as_lines(rows)
+        self.sections.append(Section(text, self.place, "table", header if rows else ""))
         self.open_table = table, header
 
     def _caption(self) -> str:
@@ -111,11 +108,8 @@ def sections_of(pages: list[Page], bookmarks: list[Bookmark]) -> list[Section]:
 
 
 def _body_height(pages: list[Page]) -> float:
-    spans = [
-        line[0]
-        for page in pages
-        for line in page.sheet.lines[len(pages) > 9 :: 1 + len(pages) // 9]
-    ]
+    step = 1 + len(pages) // 10
+    spans = [line[0] for page in pages for line in page.sheet.lines[step // 2 :: step]]
     heights = [span.height for span in spans if len(span.text) > 40] or [s.height for s in spans]
     return (median(heights) if heights else 0) or 1
 
@@ -127,11 +121,5 @@ def _is_slight(blocks: list[PageBlock]) -> bool:
     )
 
 
-def _runs_on(first: PageTable, table: PageTable) -> bool:
-    if not first.header_rows or len(first.edges) != len(table.edges):
-        return False
-    if table.header_rows and not table.header_is_guessed:
-        return False
-    width = (first.edges[-1] - first.edges[0]) / len(first.edges)
-    slack = max(40, 0.6 * width)
-    return all(abs(a - b) < slack for a, b in zip(first.edges[1:], table.edges[1:], strict=True))
+def _as_lines(rows: list[list[str]]) -> str:
+    return "".join([row_text(row) + "\n" for row in rows])

@@ -15,6 +15,8 @@ CELL_GAP = 0.62
 """A gap of this share of the type's height ends a span. A space is about a quarter."""
 FIGURE_GAP = 0.42
 """Columns of figures may stand closer than that."""
+LEAST_HEIGHT = 0.5
+"""Some fonts state none, and lengths are divided by it."""
 
 
 class Spans:
@@ -81,7 +83,7 @@ class Spans:
         for number in {bisect_right(starts, index) - 1 for index in self._edited} - {-1}:
             texts[number] = self._written(starts[number], ends[number])
         left, top, right, bottom = self.boxes.T
-        middles, heights = ((top + bottom) / 2).tolist(), (bottom - top).tolist()
+        middles, heights = ((top + bottom) / 2).tolist(), (bottom - top).clip(LEAST_HEIGHT).tolist()
         spans = list(map(Span, texts, left.tolist(), right.tolist(), middles, heights, starts))
         self._mark_bold(spans)
         return [span for span in spans if span.text] if self._edited else spans

@@ -15,6 +15,8 @@ from ingest.readers.pdf import bulk
 from ingest.readers.pdf.bulk import Address, Floats
 
 UNMAPPED = "\ufffd"
+OPEN_SYMBOL = "OpenSymbol"
+"""LibreOffice draws the Symbol font's letters with this one."""
 
 # What kind of character each is. From RARE on, it may need correcting.
 SPACE, DIGIT, PLAIN, RARE, _NO_CHARACTER = range(5)
@@ -120,7 +122,10 @@ class TextLayer:
         return bulk.objects_of_characters(self._address, indexes)
 
     def fonts(self, indexes: Sequence[int]) -> list[Font]:
-        addresses = bulk.fonts(self.objects(indexes))
+        return self.fonts_of(self.objects(indexes))
+
+    def fonts_of(self, objects: list[Address]) -> list[Font]:
+        addresses = bulk.fonts(objects)
         for address in set(addresses).difference(self._fonts):
             name = _FontName()
             raw.FPDFFont_GetBaseFontName(ctypes.cast(address, raw.FPDF_FONT), name, len(name))
@@ -161,4 +166,5 @@ def _decoded(codes: Any) -> str:
 @lru_cache(256)
 def _font(stored_name: bytes) -> Font:
     name = stored_name.decode("latin-1").rpartition("+")[2]
-    return Font(name, any(word in name.lower() for word in _BOLD_NAMES), is_symbol_font(name))
+    is_bold = any(word in name.lower() for word in _BOLD_NAMES)
+    return Font(name, is_bold, is_symbol_font(name) or name == OPEN_SYMBOL)

@@ -62,7 +62,7 @@ def test_symbols_and_ticks_survive():
 
 @pytest.mark.parametrize("name", ["/ABCDEF+SymbolMT", "/OpenSymbol"])
 def test_a_unit_in_a_symbol_font_is_not_read_as_the_letter_that_the_font_reports(name):
-    font = font_with(["/m"], {1: "m"}) | {"BaseFont": name}
+    font = font_with(["/mu"], {1: "m"}) | {"BaseFont": name}
     page = [at(72, 500, "Take 5 ", show("\1", "own"), "g a day")]
     assert lines_in(drawn(page, own_font=font)) == ["Take 5 μg a day"]
 

@@ -98,6 +98,17 @@ def test_a_header_is_carried_to_the_next_page_but_not_to_another_table():
     assert sections[1].text.startswith(f"{berths}Quay 5 | 11 | 305\n")
 
 
+def test_money_in_and_out_keep_their_columns_on_pages_without_a_header():
+    head = ["Details", "Paid out", "Paid in", "Balance"]
+    both = [["Fuel", "75.00", "", "10.00"], ["Fares", "", "80.00", "90.00"]] * 2
+    only_in = [["Fares", "", "5.00", "95.00"]] * 3
+    pages = [head, *both], both, only_in
+    sections = sections_of(*(rows_at(rows, XS, top=500) for rows in pages))
+    assert [section.text.splitlines() for section in sections] == [
+        list(map(format_row, [head, *rows])) for rows in (both, both, only_in)
+    ]
+
+
 def test_dots_that_lead_to_a_figure_part_cells():
     page = [at(72, 700 - 15 * n, f"Hut {n} {'.' * 40} {n}50") for n in (1, 2, 3)]
     assert lines_on(*page) == [f"Hut {n} | {n}50" for n in (1, 2, 3)]

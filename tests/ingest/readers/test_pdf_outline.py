@@ -40,6 +40,7 @@ def test_amounts_lists_and_references_are_not_taken_for_clauses():
             "2. Coil the ropes.",
             "3.5 Million litres may be drawn from the harbour's main in each year.",
             "Section 9 of the Harbours Act applies to all of the duties named here.",
+            "NOTES ON THESE",
             "7.2 Breach. The landlord may end the lease if a duty is not performed.",
         )
     )
