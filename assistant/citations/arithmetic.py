@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations, permutations
 
 from assistant.citations.amounts import direction, rounds_to
-from assistant.citations.evidence import Evidence, Fact, Statement
+from assistant.citations.evidence import Evidence, Fact, SourceLine
 from assistant.citations.figures import Figure, Unit
 from assistant.citations.placement import Mention
 from assistant.citations.vocabulary import OPERATIONS
@@ -126,8 +126,8 @@ def _named_groups(source: Evidence, claim: str, question: str) -> Iterator[list[
     cells = [fact for fact in amounts if fact.table is not None]
     if not any(fact.row.words & words or fact.column.words & words for fact in cells):
         words |= source.naming_words(question)
-    rows: dict[Statement | None, list[Fact]] = defaultdict(list)
-    sentences: dict[Statement | None, list[Fact]] = defaultdict(list)
+    rows: dict[SourceLine | None, list[Fact]] = defaultdict(list)
+    sentences: dict[SourceLine | None, list[Fact]] = defaultdict(list)
     columns: dict[tuple[int | None, int], list[Fact]] = defaultdict(list)
     for fact in amounts:
         (sentences if fact.table is None else rows)[fact.statement].append(fact)

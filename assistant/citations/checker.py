@@ -12,7 +12,7 @@ from assistant.citations.figure_check import FigureCheck
 from assistant.citations.figures import figures_in
 from assistant.citations.markers import written
 from assistant.citations.meaning import premises_for
-from assistant.citations.outcomes import FigureFindings, Finding
+from assistant.citations.outcomes import FigureFindings, Outcome
 from assistant.citations.quotations import is_quoted
 from assistant.citations.wording import WordingCheck
 from assistant.messages import Citation, Verdict
@@ -64,7 +64,7 @@ class Checker:
         self._asked = read_evidence(question)
         self._tools = [read_evidence(output) for output in tool_outputs if output]
         self._model = model
-        self._found: dict[tuple[Claim, str], tuple[Finding | None, list[Fact]]] = {}
+        self._found: dict[tuple[Claim, str], tuple[Outcome | None, list[Fact]]] = {}
 
     def check(self, answer: str, remarks: str = "", *, is_partial: bool = False) -> Checked:
         """Of the `remarks` that came beside tool calls, only what cites something is checked. Of a
@@ -75,7 +75,7 @@ class Checker:
         claims = [claim for claim in claims if claim.numbers or claim.span[0] >= first]
         language = language_of(f"{self._asked.text} {answer}")
         earlier: list[Fact] = []
-        findings: list[tuple[str, Finding]] = []
+        findings: list[tuple[str, Outcome]] = []
         grounds: dict[Claim, list[Fact]] = {}
         for claim in claims:
             sentence = said[slice(*claim.span)]
@@ -109,40 +109,40 @@ class Checker:
 
     def _finding(
         self, claim: Claim, language: str, earlier: Sequence[Fact]
-    ) -> tuple[Finding | None, list[Fact]]:
+    ) -> tuple[Outcome | None, list[Fact]]:
         if unknown := [number for number in claim.numbers if number not in self._sources]:
-            return Finding("unsupported", f"there is no source {written(unknown)}"), []
+            return Outcome("unsupported", f"there is no source {written(unknown)}"), []
         if not claim.clauses:
             return None, []
         if claim.is_own_knowledge:
-            return Finding("unchecked", "the model gives it as its own knowledge"), []
+            return Outcome("unchecked", "the model gives it as its own knowledge"), []
         text = " ".join(clause.text for clause in claim.clauses)
         if len(text) > LONGEST_CLAIM or len(figures_in(text)) > MOST_FIGURES:
-            return Finding("unchecked", "it is too long to check"), []
+            return Outcome("unchecked", "it is too long to check"), []
         if not (self._sources or self._tools):
-            return Finding("unchecked", "no passage was found to hold it against"), []
+            return Outcome("unchecked", "no passage was found to hold it against"), []
         cited = [self._sources[number] for number in claim.numbers or self._sources]
         named = written(claim.numbers) or "the sources"
         texts = [" ".join(f"{each.text} {each.context}" for each in cited)]
         texts += (each.text for each in (self._asked, *self._tools))
         quotations = () if claim.leads_in and not claim.numbers else claim.quotations
         if not all(is_quoted(quotation, texts) for quotation in quotations):
-            return Finding("unsupported", f"the quotation is not in {named}", is_error=True), []
+            return Outcome("unsupported", f"the quotation is not in {named}", is_error=True), []
         figure_check = FigureCheck(cited, named, self._tools, self._asked, earlier)
         figures = figure_check.run(claim, in_english=language == "english")
         if figures.fault:
-            return Finding("unsupported", figures.fault, is_error=True), figures.facts
+            return Outcome("unsupported", figures.fault, is_error=True), figures.facts
         if claim.leads_in and not any(fact.figure.is_amount for fact in figures.facts):
             return None, figures.facts
         return self._wording(claim, language, figures), figures.facts
 
-    def _wording(self, claim: Claim, language: str, figures: FigureFindings) -> Finding | None:
+    def _wording(self, claim: Claim, language: str, figures: FigureFindings) -> Outcome | None:
         check = WordingCheck(self._sources, self._tools, self._asked, self._model, language)
         findings = [found for clause in claim.clauses if (found := check.run(clause, figures))]
         finding = max(findings, key=lambda found: found.gravity, default=None)
         if finding and finding.state == "supported":
             if figures.doubt:
-                return Finding("unchecked", figures.doubt)
+                return Outcome("unchecked", figures.doubt)
             return replace(finding, reason="; ".join(figures.workings))
         return finding
 

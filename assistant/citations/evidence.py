@@ -29,7 +29,7 @@ _FIELD = re.compile(r"[A-Z][\w-]{1,20}: ")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Statement:
+class SourceLine:
     """A sentence, or a table's row."""
 
     span: Span
@@ -40,7 +40,7 @@ class Statement:
 
 
 @dataclass(frozen=True, slots=True)
-class Heading:
+class FigureLabel:
     text: str = ""
     parts: tuple[frozenset[str], ...] = ()
     """The words of each of its cells. Any one cell may be enough to name a row."""
@@ -55,10 +55,10 @@ class Fact:
     """A figure where a source has it."""
 
     figure: Figure
-    statement: Statement | None = None
-    row: Heading = Heading()
+    statement: SourceLine | None = None
+    row: FigureLabel = FigureLabel()
     """A row's label, or in prose the phrase that holds the figure."""
-    column: Heading = Heading()
+    column: FigureLabel = FigureLabel()
     table: int | None = None
     """Which of the source's tables it is in."""
     position: int = 0
@@ -72,13 +72,13 @@ class Evidence:
         self.context = context
         self.title = f"{context.replace(' ; ', ', ').replace('_', ' ')}:" if context else ""
         self.language = language_of(text)
-        self.statements: list[Statement] = []
+        self.statements: list[SourceLine] = []
         self.facts: list[Fact] = []
         whole = plain(f"{context} ; {text}")
         self.scale = stated_scale(whole)
         self.words = frozenset(words_of(whole, self.language))
         self._currency = stated_currency(whole)
-        self._columns: dict[str, Heading] = {}
+        self._columns: dict[str, FigureLabel] = {}
         self._acronyms: dict[str, set[str]] = {}
         self._read()
         beside = [*figures_in(plain(context)), *implied_figures(whole)]
@@ -86,9 +86,9 @@ class Evidence:
         beside += [Figure("", (Reading(piece),), in_name=True) for piece in pieces]
         self.facts += map(Fact, beside)
 
-    def heading(self, *cells: str) -> Heading:
+    def heading(self, *cells: str) -> FigureLabel:
         text = next((cell for cell in cells if any(map(str.isalpha, cell))), cells[0])
-        return Heading(text, tuple(map(self.naming_words, cells)))
+        return FigureLabel(text, tuple(map(self.naming_words, cells)))
 
     def naming_words(self, text: str) -> frozenset[str]:
         """Its words without its amounts. Years and names such as Q2 stay, as they head columns."""
@@ -116,9 +116,9 @@ class Evidence:
             else:
                 self._add_row(span, cells, header, table)
 
-    def _add(self, span: Span, text: str, *, is_row: bool = False) -> Statement:
+    def _add(self, span: Span, text: str, *, is_row: bool = False) -> SourceLine:
         words = frozenset(words_of(text, self.language))
-        self.statements.append(Statement(span, text, words, is_row))
+        self.statements.append(SourceLine(span, text, words, is_row))
         return self.statements[-1]
 
     def _add_sentence(self, span: Span, line: str) -> None:

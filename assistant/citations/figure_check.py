@@ -14,9 +14,9 @@ from assistant.citations.amounts import (
 )
 from assistant.citations.arithmetic import change_in_row, goes_against, working_for
 from assistant.citations.claims import Claim
+from assistant.citations.equations import CONSTANTS, formula_for
 from assistant.citations.evidence import Evidence, Fact
 from assistant.citations.figures import Figure, Reading, figures_in
-from assistant.citations.formulas import CONSTANTS, formula_for
 from assistant.citations.outcomes import FigureFindings
 from assistant.citations.placement import Mention, is_named, mention, rival_of
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from assistant.analysis.statements import words_of
-from assistant.citations.evidence import Evidence, Statement, phrases
+from assistant.citations.evidence import Evidence, SourceLine, phrases
 
 if TYPE_CHECKING:
     from ingest.encoders.entailment import EntailmentModel
@@ -22,7 +22,7 @@ then have. The model finds unrelated texts at odds, so with fewer words it must 
 LEAST_NOVELTY = 1.5
 GREATEST_SURPRISE = 5
 
-Located = tuple[Evidence, Statement]
+Located = tuple[Evidence, SourceLine]
 
 
 @dataclass(frozen=True, slots=True)

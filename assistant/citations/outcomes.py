@@ -29,7 +29,7 @@ class FigureFindings:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Outcome:
     state: State
     reason: str = ""
     is_error: bool = False

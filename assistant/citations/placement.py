@@ -8,7 +8,7 @@ from operator import or_
 
 from assistant.analysis.statements import Span
 from assistant.citations.amounts import ANY_SIGN, agrees
-from assistant.citations.evidence import Evidence, Fact, Heading, phrases
+from assistant.citations.evidence import Evidence, Fact, FigureLabel, phrases
 from assistant.citations.figures import Figure, figures_in
 from assistant.citations.vocabulary import MONTHS
 
@@ -86,7 +86,7 @@ def rival_of(said: Mention, fact: Fact, source: Evidence, stated: Sequence[Figur
     return None
 
 
-def _prefers(words: Words, other: Heading, own: Words, *, in_prose: bool) -> bool:
+def _prefers(words: Words, other: FigureLabel, own: Words, *, in_prose: bool) -> bool:
     """Whether the words have what sets the other heading apart, and nothing of ours alone."""
     if words & (own - other.words):
         return False
@@ -96,7 +96,7 @@ def _prefers(words: Words, other: Heading, own: Words, *, in_prose: bool) -> boo
 
 def _rivals(
     claimed: Figure, fact: Fact, source: Evidence
-) -> Iterator[list[tuple[Fact, Words, Heading]]]:
+) -> Iterator[list[tuple[Fact, Words, FigureLabel]]]:
     """Other figures of its kind: each with the words that name the fact, and its own heading."""
     others = [
         other

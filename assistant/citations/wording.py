@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from assistant.analysis.statements import letters_of
 from assistant.citations.claims import Clause
-from assistant.citations.evidence import Evidence, Statement, phrases
+from assistant.citations.evidence import Evidence, SourceLine, phrases
 from assistant.citations.figures import figures_in
 from assistant.citations.markers import written
 from assistant.citations.meaning import content_words, meaning_of, novelty, premises_for, share_held
-from assistant.citations.outcomes import FigureFindings, Finding
+from assistant.citations.outcomes import FigureFindings, Outcome
 from ingest.text.language import ENGLISH_STOP_WORDS
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class WordingCheck:
     model: "EntailmentModel | None"
     language: str
 
-    def run(self, clause: Clause, figures: FigureFindings) -> Finding | None:
+    def run(self, clause: Clause, figures: FigureFindings) -> Outcome | None:
         """None for a clause with neither words nor figures to check."""
         text = clause.in_full
         words = content_words(text, self.language)
@@ -51,7 +51,7 @@ class WordingCheck:
         cited = [*passages, *self.tool_outputs]
         named = written(clause.numbers) or "the sources"
         if self._is_copied(text, words, cited, figures):
-            return Finding("supported")
+            return Outcome("supported")
         readable = [source for source in cited if source.language == self.language]
         if self.model and self.language == "english" and readable:
             finding = self._by_meaning(clause, readable, named, figures)
@@ -63,12 +63,12 @@ class WordingCheck:
             return (
                 finding
                 if finding.reason == DISPUTED
-                else Finding("unsupported", figures.suspicion, is_error=True)
+                else Outcome("unsupported", figures.suspicion, is_error=True)
             )
         if (figures.is_from_tool or not is_settled) and (rival := self._rival(text, words, cited)):
-            return Finding("unsupported", f"[{rival}] says this, rather than {named}")
+            return Outcome("unsupported", f"[{rival}] says this, rather than {named}")
         if finding.doubt and self._may_be_translated(text, words, passages):
-            return Finding("unchecked", NOT_ENGLISH)
+            return Outcome("unchecked", NOT_ENGLISH)
         return finding
 
     def _may_be_translated(self, text: str, words: Set[str], passages: Sequence[Evidence]) -> bool:
@@ -93,7 +93,7 @@ class WordingCheck:
 
     def _by_meaning(
         self, clause: Clause, cited: Sequence[Evidence], named: str, figures: FigureFindings
-    ) -> Finding:
+    ) -> Outcome:
         assert self.model
         known = [*cited, self.asked]
         text = clause.in_full
@@ -103,18 +103,18 @@ class WordingCheck:
         is_tabular = figures.is_tabular and (bool(figures.workings) or not figures.is_from_question)
         adds = not is_tabular or self._adds_to_figures(clause, known)
         if not adds and (figures.workings or not figures.unnamed_row):
-            return Finding("supported")
+            return Outcome("supported")
         meaning = meaning_of(text, cited, known, self.model)
         if meaning.is_entailed:
-            return Finding("unchecked", DISPUTED) if figures.suspicion else Finding("supported")
+            return Outcome("unchecked", DISPUTED) if figures.suspicion else Outcome("supported")
         if not adds:
-            return Finding("unchecked", f"the figure is that of “{figures.unnamed_row}” in {named}")
+            return Outcome("unchecked", f"the figure is that of “{figures.unnamed_row}” in {named}")
         if meaning.contradicted_by and not (is_tabular or figures.is_reworded or clause.is_aside):
-            return Finding("unsupported", self._says(*meaning.contradicted_by), is_error=True)
+            return Outcome("unsupported", self._says(*meaning.contradicted_by), is_error=True)
         is_freely_worded = clause.is_aside or figures.is_reworded
         is_freely_worded |= figures.is_from_tool or figures.is_from_question
         doubt = 0 if is_freely_worded else meaning.doubt
-        return Finding("unchecked", UNSETTLED, doubt=doubt, named=named)
+        return Outcome("unchecked", UNSETTLED, doubt=doubt, named=named)
 
     def _adds_to_figures(self, clause: Clause, known: Sequence[Evidence]) -> bool:
         """Whether it does more than label its figures: it denies, names someone new, or goes on."""
@@ -134,13 +134,13 @@ class WordingCheck:
 
     def _by_words(
         self, words: Set[str], cited: Sequence[Evidence], named: str, figures: FigureFindings
-    ) -> Finding:
+    ) -> Outcome:
         is_comparable = all(source.language == self.language for source in cited)
         is_telling = is_comparable and len(words) >= FEWEST_WORDS and not figures.facts
         if is_telling and share_held(words, [*cited, self.asked]) < LITTLE:
-            return Finding("unsupported", f"little of this is in {named}")
+            return Outcome("unsupported", f"little of this is in {named}")
         is_english = is_comparable and self.language == "english"
-        return Finding("unchecked", NO_MODEL if is_english else NOT_ENGLISH)
+        return Outcome("unchecked", NO_MODEL if is_english else NOT_ENGLISH)
 
     def _rival(self, text: str, words: Set[str], cited: Sequence[Evidence]) -> int | None:
         """A passage that is not cited, has clearly more of the words, and says what they say."""
@@ -154,7 +154,7 @@ class WordingCheck:
             return best if is_said else None
         return best if lead >= CLEAR_LEAD and len(words) >= FEWEST_WORDS else None
 
-    def _says(self, source: Evidence, statement: Statement) -> str:
+    def _says(self, source: Evidence, statement: SourceLine) -> str:
         numbers = [number for number, each in self.sources.items() if each is source]
         text = statement.text
         excerpt = text if len(text) <= LONGEST_EXCERPT else f"{text[:LONGEST_EXCERPT]}…"

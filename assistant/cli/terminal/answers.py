@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Literal
 
 from assistant import events
-from assistant.citations.findings import Block, findings, what_was_corrected
+from assistant.citations.findings import VerdictGroup, findings, what_was_corrected
 from assistant.cli.terminal.labels import print_passage, source_label
 from assistant.cli.terminal.output import Output, Styled, err, note, one_line, out, warn
 from assistant.cli.terminal.progress import Activity
@@ -95,7 +95,7 @@ class TurnView:
         self._text.end()
 
 
-def _print_block(block: Block) -> None:
+def _print_block(block: VerdictGroup) -> None:
     sign, colour = _LOOKS[block.state]
     out.line()
     out.line(Styled(block.heading, f"bold {colour}" if block.heading.endswith(":") else colour))

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from assistant.citations import find_marks
-from assistant.citations.findings import Block, findings, what_was_corrected
+from assistant.citations.findings import VerdictGroup, findings, what_was_corrected
 from assistant.conversation.conversation import Conversation
 from assistant.messages import Citation, Turn
 from assistant.util.sanitise import parse_markdown, safe
@@ -53,7 +53,7 @@ def _turn(turn: Turn, anchor: str) -> str:
     return f'<article id="{anchor}">{"".join(parts)}<footer>{_text(about)}</footer></article>'
 
 
-def _block(block: Block) -> str:
+def _block(block: VerdictGroup) -> str:
     lines = "".join(
         f"<p><bdi>{_text(sentence)}</bdi><small>{_text(reason)}</small></p>"
         for sentence, reason in block.lines

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from assistant.citations.findings import Block, findings, what_was_corrected
+from assistant.citations.findings import VerdictGroup, findings, what_was_corrected
 from assistant.conversation.conversation import Conversation
 from assistant.messages import Citation, Turn
 from assistant.util.sanitise import safe
@@ -31,7 +31,7 @@ def transcript(turns: Iterable[Turn], heading: str) -> Iterator[str]:
             yield "*This answer cites no document.*"
 
 
-def _block(block: Block) -> str:
+def _block(block: VerdictGroup) -> str:
     lines = (f"- {plain(f'{text} ({reason})' if reason else text)}" for text, reason in block.lines)
     return "\n\n".join(filter(None, [f"**{plain(block.heading)}**", "\n".join(lines)]))
 
