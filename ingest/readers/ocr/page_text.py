@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ingest.readers.page_layout.blocks import blocks_of, text_of
-from ingest.readers.page_layout.geometry import Sheet, Span, in_lines
+from ingest.readers.page_layout.geometry import PageContent, Span, in_lines
 from ingest.readers.page_layout.hyphens import mend_hyphens
 
 TYPE_HEIGHT = 12
@@ -38,7 +38,7 @@ def page_text(boxes: list[Box]) -> str:
     lines = in_lines(spans)
     for order, span in enumerate(span for line in lines for span in line):
         span.order = order
-    return "\n\n".join(mend_hyphens(list(map(text_of, blocks_of(Sheet(lines))))))
+    return "\n\n".join(mend_hyphens(list(map(text_of, blocks_of(PageContent(lines))))))
 
 
 def _slope(spans: list[Span]) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ingest.readers.page_layout.cell_text import is_amount, is_figure, is_list
-from ingest.readers.page_layout.geometry import Line, Sheet, Words, merged_rules
+from ingest.readers.page_layout.geometry import Line, PageContent, Words, merged_rules
 from ingest.readers.page_layout.table_columns import Columns
 from ingest.readers.page_layout.table_headers import header_lines, header_rows
 from ingest.readers.page_layout.table_rows import in_rows
@@ -15,7 +15,7 @@ MAX_LABEL_LINES = 5
 WIDEST_PITCH = 3.6
 
 
-def aligned_tables(lines: list[Line], sheet: Sheet) -> Iterator[tuple[int, int, PageTable]]:
+def aligned_tables(lines: list[Line], content: PageContent) -> Iterator[tuple[int, int, PageTable]]:
     """Each table with its first line and the one after its last. Lines have been `as_cells`."""
     done = 0
     for start in [number for number, line in enumerate(lines) if len(line) > 1]:
@@ -24,7 +24,7 @@ def aligned_tables(lines: list[Line], sheet: Sheet) -> Iterator[tuple[int, int, 
         if _is_title(lines[start:end]):
             continue
         start = _start(lines, start, end, done)
-        if table := aligned_table(lines[start:end], sheet):
+        if table := aligned_table(lines[start:end], content):
             yield start, end, table
         done = end
 
@@ -103,12 +103,12 @@ def _start(lines: list[Line], start: int, end: int, limit: int) -> int:
     return start
 
 
-def aligned_table(lines: list[Line], sheet: Sheet) -> PageTable | None:
+def aligned_table(lines: list[Line], content: PageContent) -> PageTable | None:
     """None if the lines do not line up as a table's do."""
     left = min(line[0].left for line in lines)
     right = max(line[-1].right for line in lines)
     top, bottom = lines[0][0].middle, lines[-1][0].middle
-    rules = merged_rules([rule for rule in sheet.across if top < rule[0] < bottom])
+    rules = merged_rules([rule for rule in content.across if top < rule[0] < bottom])
     slack = 0.15 * (right - left)
     full = [y for y, start, end in rules if start < left + slack and end > right - slack]
     count, is_sure = header_lines(lines, left, full)
@@ -120,11 +120,11 @@ def aligned_table(lines: list[Line], sheet: Sheet) -> PageTable | None:
     if len(columns) < 2 or not _lines_up(lines, columns):
         return None
     head = [
-        _labels(line, line is head[-1] and len(line) > 1, columns, sheet.words) for line in head
+        _labels(line, line is head[-1] and len(line) > 1, columns, content.words) for line in head
     ]
     rows = header_rows(head, columns, rules) if head else []
     count = len(rows)
-    rows += in_rows([columns.cells(line, sheet.words) for line in body], full)
+    rows += in_rows([columns.cells(line, content.words) for line in body], full)
     if len(rows) < 2:
         return None
     is_guessed = not is_sure and not (is_bold(rows[0]) and not is_bold(rows[-1]))

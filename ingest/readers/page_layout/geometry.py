@@ -50,7 +50,7 @@ def whole(span: Span) -> list[Span]:
 
 
 @dataclass(slots=True)
-class Sheet:
+class PageContent:
     """All that the layout of one page is found from."""
 
     lines: list[Line] = field(default_factory=list)

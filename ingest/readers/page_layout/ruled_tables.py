@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from ingest.readers.page_layout.aligned_tables import aligned_table
 from ingest.readers.page_layout.cell_text import as_cells, is_amount, is_figure, is_list
-from ingest.readers.page_layout.geometry import Line, Rule, Sheet, Span, joined, merged_rules
+from ingest.readers.page_layout.geometry import Line, PageContent, Rule, Span, joined, merged_rules
 from ingest.readers.page_layout.table_rows import first_span, in_rows
 from ingest.readers.page_layout.tables import Cells, PageTable, is_bold, texts_of
 
@@ -33,25 +33,25 @@ class Grid:
         return any(abs(at - y) <= SLACK and start < x < end for at, start, end in self.across)
 
 
-def ruled_tables(sheet: Sheet) -> Iterator[tuple[list[Span], PageTable]]:
+def ruled_tables(content: PageContent) -> Iterator[tuple[list[Span], PageTable]]:
     """Each table, with the spans that it has used up."""
     used: set[Span] = set()
-    for grid in _grids(sheet):
+    for grid in _grids(content):
         left, right, top, bottom = grid.xs[0], grid.xs[-1], grid.ys[0], grid.ys[-1]
-        level = (line for line in sheet.lines if top < line[0].middle < bottom)
+        level = (line for line in content.lines if top < line[0].middle < bottom)
         inside = [[s for s in line if left < s.centre < right and s not in used] for line in level]
         lines = _without_frame([line for line in inside if line], grid)
-        if len(lines) > 1 and (table := _table(lines, grid, sheet)):
+        if len(lines) > 1 and (table := _table(lines, grid, content)):
             used.update(spans := [span for line in lines for span in line])
             yield spans, table
 
 
-def _grids(sheet: Sheet) -> Iterator[Grid]:
+def _grids(content: PageContent) -> Iterator[Grid]:
     """Each group of rules that touch, the smallest first."""
     down = [
-        (x, start, end) for x, start, end in merged_rules(sheet.down) if end - start > 2 * SLACK
+        (x, start, end) for x, start, end in merged_rules(content.down) if end - start > 2 * SLACK
     ]
-    across = merged_rules(sheet.across) if down else []
+    across = merged_rules(content.across) if down else []
     if not across or max(len(across), len(down)) > MAX_RULES:
         return
     levels = [y for y, _, _ in across]
@@ -93,15 +93,15 @@ def _without_frame(lines: list[Line], grid: Grid) -> list[Line]:
     return lines[kept[0] : kept[-1] + 1] if kept else []
 
 
-def _table(lines: list[Line], grid: Grid, sheet: Sheet) -> PageTable | None:
-    placed = [_placed(line, grid, sheet) for line in lines]
+def _table(lines: list[Line], grid: Grid, content: PageContent) -> PageTable | None:
+    placed = [_placed(line, grid, content) for line in lines]
     crowded = sum(
         any(len(spans) > 1 and is_figure(spans[-1].text) for spans in line.values())
         for line in placed
     )
     if crowded > 0.3 * len(lines):  # Only some of its columns are ruled off.
         return aligned_table(
-            [[s for spans in line.values() for s in spans] for line in placed], sheet
+            [[s for spans in line.values() for s in spans] for line in placed], content
         )
     bands = [
         (band, [line for _, line in group])
@@ -128,13 +128,13 @@ def _table(lines: list[Line], grid: Grid, sheet: Sheet) -> PageTable | None:
     return PageTable(cells, header_rows, [(grid.xs[n], grid.xs[n + 1]) for n in used], is_guessed)
 
 
-def _placed(line: Line, grid: Grid, sheet: Sheet) -> Cells:
+def _placed(line: Line, grid: Grid, content: PageContent) -> Cells:
     """Text that is alone between two walls belongs to the first column that they enclose."""
     walls = grid.walls(line[0].middle)
     pieces = []
     for span in line:
         is_cut = bisect_left(walls, span.left + 2) < bisect_left(walls, span.right - 2)
-        words = sheet.words(span) if is_cut else [span]
+        words = content.words(span) if is_cut else [span]
         groups = groupby(words, lambda word: bisect_left(walls, word.centre))
         pieces += [joined(list(group)) for _, group in groups]
     cells: Cells = {}

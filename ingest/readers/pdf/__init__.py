@@ -48,7 +48,9 @@ def run_ocr(source: Source, place: Place) -> str:
     with _opened(source) as pdf:
         if place.part or not place.page:
             return ocr_member(_attachments(pdf, source), place)
-        known = [span.text for line in read_page(pdf, place.page - 1).sheet.lines for span in line]
+        known = [
+            span.text for line in read_page(pdf, place.page - 1).content.lines for span in line
+        ]
         with closing(pdf[place.page - 1]) as page:
             picture = page.render(scale=engine.LONG_SIDE / max(page.get_size())).to_pil()
             return engine.read_picture(picture, known)

@@ -33,9 +33,9 @@ def add_forms_and_comments(source: Source, pages: list[Page]) -> None:
                 found = (item.get_object() for item in _value(stored[page.index], "/Annots") or ())
                 shown = [item for item in found if _is_shown(item)]
                 page.notes += map(unify_line_ends, dict.fromkeys(filter(None, map(_line, shown))))
-                if page.sheet.lines and (fields := list(_placed_fields(shown, page))):
-                    spans = [span for line in page.sheet.lines for span in line]
-                    page.sheet.lines = in_lines(spans + fields)
+                if page.content.lines and (fields := list(_placed_fields(shown, page))):
+                    spans = [span for line in page.content.lines for span in line]
+                    page.content.lines = in_lines(spans + fields)
         except (PyPdfError, LookupError, TypeError, ValueError, AttributeError):
             # PDFium forgives damage that pypdf does not, and the pages' text is worth keeping.
             pages[-1].notes += ["(Form values and comments could not be read: they are damaged.)"]
@@ -84,7 +84,7 @@ def _placed_fields(annotations: list[DictionaryObject], page: Page) -> Iterator[
         left, top, right, bottom = box.tolist()
         right = min(right, left + len(text) * FIELD_TYPE_HEIGHT / 2)
         middle = min((top + bottom) / 2, top + FIELD_TYPE_HEIGHT)
-        nearest = min(page.sheet.lines, key=lambda line: abs(line[0].middle - middle))[0]
+        nearest = min(page.content.lines, key=lambda line: abs(line[0].middle - middle))[0]
         if top < nearest.middle < bottom and abs(nearest.middle - middle) < FIELD_TYPE_HEIGHT:
             middle = nearest.middle
         if text:

@@ -22,7 +22,7 @@ _CAPTION = re.compile(r"(?i:table|figure|fig\.|chart|source|notes?:)")
 _SMALL_WORD = 4
 
 
-class Style(NamedTuple):
+class HeadingStyle(NamedTuple):
     """Headings of one style are of one level."""
 
     depth: int | None
@@ -33,7 +33,7 @@ class Style(NamedTuple):
 
 class PageHeading(NamedTuple):
     title: str
-    style: Style
+    style: HeadingStyle
     clause: str = ""
     is_alone: bool = True
     """False if the clause's text starts in the same paragraph."""
@@ -57,7 +57,7 @@ def heading_in(paragraph: Paragraph, body_height: float) -> PageHeading | None:
     if not is_short or not _reads_as_title(text) or _CAPTION.match(text):
         return None
     if stands_out or (text.isupper() and len(paragraph) == 1 and text[-1] not in ".:"):
-        return PageHeading(text, Style(None, size, (text.isupper(), first.bold)))
+        return PageHeading(text, HeadingStyle(None, size, (text.isupper(), first.bold)))
     return None
 
 
@@ -94,7 +94,7 @@ def _numbered(
         if depth > 2 and digits.replace(".", "").isdigit()
         else ()
     )
-    heading = PageHeading(text.rstrip("."), Style(depth, size), _cited(number), path=path)
+    heading = PageHeading(text.rstrip("."), HeadingStyle(depth, size), _cited(number), path=path)
     if is_short and (stands_out or rest.isupper()):
         return heading if not is_plain or _reads_as_title(rest.rstrip(".")) else None
     if is_plain and number["stop"] != ".":

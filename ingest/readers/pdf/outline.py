@@ -7,7 +7,7 @@ from ingest.readers.layout.outline import MAX_HEADING_CHARACTERS
 from ingest.readers.page_layout.blocks import PageBlock, text_of
 from ingest.readers.page_layout.tables import PageTable
 from ingest.readers.pdf.bookmarks import Bookmark
-from ingest.readers.pdf.headings import PageHeading, Style, clause_of, heading_in
+from ingest.readers.pdf.headings import HeadingStyle, PageHeading, clause_of, heading_in
 
 MAX_LEVELS = 3
 """Only the innermost are kept, since every passage is indexed with its headings."""
@@ -25,7 +25,9 @@ class PdfOutline:
         self._list_item = 0
         self._bookmarks = defaultdict(list)
         for index, level, title in bookmarks:
-            heading = PageHeading(title, Style(_BOOKMARK_DEPTH + level, 0), clause_of(title), False)
+            heading = PageHeading(
+                title, HeadingStyle(_BOOKMARK_DEPTH + level, 0), clause_of(title), False
+            )
             if index < first_index:
                 self.enter(heading)
             else:
@@ -96,7 +98,7 @@ class PdfOutline:
         return True
 
 
-def _ends(style: Style, above: Style) -> bool:
+def _ends(style: HeadingStyle, above: HeadingStyle) -> bool:
     """Whether a heading of this style closes an earlier one."""
     if above.depth is not None and style.depth is not None:
         return style.depth <= above.depth

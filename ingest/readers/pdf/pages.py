@@ -10,7 +10,7 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from ingest.readers.page_layout.geometry import Sheet, Span, in_lines
+from ingest.readers.page_layout.geometry import PageContent, Span, in_lines
 from ingest.readers.pdf.annotations import Annotations
 from ingest.readers.pdf.bulk import Floats
 from ingest.readers.pdf.drawings import Drawings
@@ -36,7 +36,7 @@ _UNMAPPED_IN_WORD = re.compile(rf"{UNMAPPED}(?:(?<=[^\W\d].)|[^\W\d])")
 @dataclass(slots=True)
 class Page:
     index: int
-    sheet: Sheet = field(default_factory=Sheet)
+    content: PageContent = field(default_factory=PageContent)
     top: float = 0
     bottom: float = 0
     turns: int = 0
@@ -73,15 +73,17 @@ def _read(index: int, pointer: Any, layer: TextLayer) -> Page:
     drawings = Drawings(pointer, layer.turns)
     correct_glyphs(layer, drawings.texts)
     found = Spans(layer)
-    has_been_recognised = leave_out_hidden(layer, found, drawings, bounds)
-    if not has_been_recognised:
+    has_ocr_layer = leave_out_hidden(layer, found, drawings, bounds)
+    if not has_ocr_layer:
         leave_out_struck(layer, found, drawings, annotations.struck)
     spans = found.finished()
-    sheet = Sheet(in_lines(spans), *drawings.rules(), found.words)
-    page = Page(index, sheet, float(bounds[1]), float(bounds[3]), layer.turns, found.turned_lines())
+    content = PageContent(in_lines(spans), *drawings.rules(), found.words)
+    page = Page(
+        index, content, float(bounds[1]), float(bounds[3]), layer.turns, found.turned_lines()
+    )
     page.annotated = annotations.have_words
     page.has_unmapped = UNMAPPED in layer.rare and bool(_UNMAPPED_IN_WORD.search(layer.text))
-    page.scanned = not has_been_recognised and _is_scan(page, spans, drawings, bounds)
+    page.scanned = not has_ocr_layer and _is_scan(page, spans, drawings, bounds)
     return page
 
 

@@ -38,13 +38,13 @@ def drop_running_lines(pages: list[Page]) -> None:
             if offset is not None and (is_folio or is_running):
                 page.label = page.label or str(page.index + 1 + offset)
             seen.add(key)
-        lines = page.sheet.lines
-        page.sheet.lines = [line for n, line in enumerate(lines) if n not in dropped] or lines
+        lines = page.content.lines
+        page.content.lines = [line for n, line in enumerate(lines) if n not in dropped] or lines
 
 
 def _margin_lines(page: Page) -> set[int]:
     """Of the first and last lines, those that stand apart at the top or the bottom."""
-    lines = page.sheet.lines
+    lines = page.content.lines
     found: set[int] = set()
     for numbers in (range(len(lines)), range(len(lines))[::-1]):
         spans = [lines[number][0] for number in numbers[: EDGE_LINES + 2]]
@@ -62,7 +62,7 @@ def _margin_lines(page: Page) -> set[int]:
 
 def _keys(page: Page, apart: set[int]) -> dict[int, tuple[str, int | None]]:
     """A bare number that ends a page need not stand apart, if it counts up with the pages."""
-    lines = page.sheet.lines
+    lines = page.content.lines
     texts = {n: joined(lines[n]).text for n in sorted({*apart, len(lines) - 1} - {-1})}
     return {
         number: _key(text, page.index)

@@ -1,6 +1,7 @@
 """Cut pages into sections at their headings, clauses and tables."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from statistics import median
 
 from ingest.document import Place, Section
@@ -8,6 +9,7 @@ from ingest.readers.page_layout.blocks import PageBlock, blocks_of, text_of
 from ingest.readers.page_layout.hyphens import mend_hyphens
 from ingest.readers.page_layout.tables import PageTable, continued, row_text
 from ingest.readers.pdf.bookmarks import Bookmark
+from ingest.readers.pdf.headings import PageHeading
 from ingest.readers.pdf.outline import PdfOutline
 from ingest.readers.pdf.pages import Page
 from ingest.text.rows import SEPARATOR
@@ -16,6 +18,7 @@ LONGEST_CAPTION = 300
 """So much of the text just above a table goes with each of its passages."""
 SHORTEST_SECTION = 200
 """An unnumbered heading does not cut off less than this."""
+SHARED_SECTION = 900
 
 
 @dataclass
@@ -34,21 +37,13 @@ class _Cutter:
         label = page.label if page.label != str(page.index + 1) else ""
         self.place = Place(page=page.index + 1, page_label=label or None)
         self._follow_outline()
-        blocks = blocks_of(page.sheet)
+        blocks = blocks_of(page.content)
         headings = self.outline.headings_on(page.index, blocks)
         earlier, self.open_table = self.open_table, None
         for number, block in enumerate(blocks):
             for heading in headings.get(number, ()):
                 earlier = earlier if "continued" in heading.title.lower() else None
-                if self.has_body and (
-                    heading.clause
-                    or self.place.clause
-                    or sum(map(len, self.texts)) >= SHORTEST_SECTION
-                ):
-                    self._close()
-                if self.has_body or not self.outline.extend_title(heading):
-                    self.outline.enter(heading)
-                self._follow_outline()
+                self._enter(heading)
             if isinstance(block, PageTable):
                 self._add_table(block, earlier if _is_slight(blocks[:number]) else None)
                 if not _is_slight(blocks[number + 1 :]):
@@ -66,10 +61,31 @@ class _Cutter:
         headings, clause = self.outline.headings, self.outline.clause
         self.place = Place(page=page, page_label=label, headings=headings, clause=clause)
 
+    def _enter(self, heading: PageHeading) -> None:
+        if self.has_body or not self.outline.extend_title(heading):
+            self.outline.enter(heading)
+        is_slight = sum(map(len, self.texts)) < SHORTEST_SECTION
+        if self.has_body and not (is_slight and self.outline.clause == self.place.clause):
+            self._close()
+        self._follow_outline()
+
     def _close(self) -> None:
-        if self.texts:
-            self.sections.append(Section("\n\n".join(self.texts) + "\n", self.place))
+        """Short sections of one clause share a passage, under the headings that they share."""
+        if not self.texts:
+            return
+        text, place = "\n\n".join(self.texts) + "\n", self.place
         self.texts, self.has_body = [], False
+        last = self.sections[-1] if self.sections else None
+        if (
+            last
+            and (last.kind, last.place.page, last.place.clause)
+            == ("prose", place.page, place.clause)
+            and len(last.text) + len(text) < SHARED_SECTION
+        ):
+            pairs = zip(last.place.headings, place.headings, strict=False)
+            shared = tuple(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+            text, place = f"{self.sections.pop().text}\n{text}", replace(place, headings=shared)
+        self.sections.append(Section(text, place))
 
     def _add_table(self, table: PageTable, earlier: tuple[PageTable, str] | None) -> None:
         if earlier and (rows := continued(earlier[0], table)):
@@ -109,7 +125,7 @@ def sections_of(pages: list[Page], bookmarks: list[Bookmark]) -> list[Section]:
 
 def _body_height(pages: list[Page]) -> float:
     step = 1 + len(pages) // 10
-    spans = [line[0] for page in pages for line in page.sheet.lines[step // 2 :: step]]
+    spans = [line[0] for page in pages for line in page.content.lines[step // 2 :: step]]
     heights = [span.height for span in spans if len(span.text) > 40] or [s.height for s in spans]
     return (median(heights) if heights else 0) or 1
 

@@ -39,7 +39,7 @@ _BOLD_NAMES = ("bold", "black", "heavy", "demi", "cmbx", "-medi", "-bd")
 _FontName = ctypes.c_char * 256
 
 
-class Font(NamedTuple):
+class PdfFont(NamedTuple):
     name: str
     is_bold: bool
     is_symbolic: bool
@@ -51,7 +51,7 @@ class TextLayer:
     def __init__(self, pointer: Any) -> None:
         self._pointer = pointer
         self._address = bulk.address_of(pointer)
-        self._fonts: dict[Address | None, Font] = {None: _font(b"")}
+        self._fonts: dict[Address | None, PdfFont] = {None: _font(b"")}
         self.edits: dict[int, str] = {}
         self.line_end_hyphens: list[int] = []
         self.codes = codes = self._codes()
@@ -121,10 +121,10 @@ class TextLayer:
     def objects(self, indexes: Sequence[int]) -> list[Address]:
         return bulk.objects_of_characters(self._address, indexes)
 
-    def fonts(self, indexes: Sequence[int]) -> list[Font]:
+    def fonts(self, indexes: Sequence[int]) -> list[PdfFont]:
         return self.fonts_of(self.objects(indexes))
 
-    def fonts_of(self, objects: list[Address]) -> list[Font]:
+    def fonts_of(self, objects: list[Address]) -> list[PdfFont]:
         addresses = bulk.fonts(objects)
         for address in set(addresses).difference(self._fonts):
             name = _FontName()
@@ -164,7 +164,7 @@ def _decoded(codes: Any) -> str:
 
 
 @lru_cache(256)
-def _font(stored_name: bytes) -> Font:
+def _font(stored_name: bytes) -> PdfFont:
     name = stored_name.decode("latin-1").rpartition("+")[2]
     is_bold = any(word in name.lower() for word in _BOLD_NAMES)
-    return Font(name, is_bold, is_symbol_font(name) or name == OPEN_SYMBOL)
+    return PdfFont(name, is_bold, is_symbol_font(name) or name == OPEN_SYMBOL)

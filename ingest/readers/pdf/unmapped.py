@@ -30,7 +30,7 @@ def recover_unmapped(source: Source, pages: list[Page]) -> None:
         return  # The words stay as they are, with a mark for what is missing.
     for other in parsed:
         words = " ".join(set(re.findall(r"\w+", other.text)))
-        for line in broken[other.page_num].sheet.lines:
+        for line in broken[other.page_num].content.lines:
             for span in line:
                 if UNMAPPED in span.text:
                     span.text = _recovered(span.text, words)

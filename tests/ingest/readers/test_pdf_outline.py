@@ -7,7 +7,7 @@ def spaced(*lines):
     """A paragraph for each line. A line is its text, or its text, font and size."""
     looks = ((line, "plain", 11) if isinstance(line, str) else line for line in lines)
     return [
-        at(72, 700 - 30 * n, text, font=font, size=size)
+        at(72, 740 - 26 * n, text, font=font, size=size)
         for n, (text, font, size) in enumerate(looks)
     ]
 
@@ -48,7 +48,7 @@ def test_amounts_lists_and_references_are_not_taken_for_clauses():
 
 
 def test_headings_get_their_levels_from_their_type():
-    body = [BODY] * 3
+    body = [BODY] * 7
     sections = sections_of(
         spaced(
             *[("Berths", "bold", 16), ("Summer", "bold", 11), *body, ("Winter", "bold", 11), *body],
@@ -62,6 +62,12 @@ def test_headings_get_their_levels_from_their_type():
     ]
 
 
+def test_short_sections_share_a_passage_under_their_common_heading():
+    seasons = ("Summer", "bold", 11), *[BODY] * 3, ("Winter", "bold", 11), BODY
+    [section] = sections_of(spaced(("Berths", "bold", 16), *seasons))
+    assert section.place.headings == ("Berths",)
+
+
 def test_an_article_takes_the_title_under_its_number():
     [section] = sections_of(spaced(("ARTICLE IV", "bold", 11), ("INSURANCE", "bold", 11), BODY))
     assert (section.place.clause, section.place.headings) == (
@@ -71,7 +77,7 @@ def test_an_article_takes_the_title_under_its_number():
 
 
 def test_a_bookmark_cuts_the_page_where_its_title_stands():
-    writer = drawn(spaced("Fees", *[BODY] * 3, "Kayaks", "They are cheap."))
+    writer = drawn(spaced("Fees", *[BODY] * 12, "Kayaks", "They are cheap."))
     for title in ("Fees", "Kayaks"):
         writer.add_outline_item(title=title, page_number=0)
     fees, kayaks = document_of(writer).sections
