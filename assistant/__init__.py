@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from assistant.tools import ToolSet as ToolSet
     from assistant.tools import tool as tool
     from ingest import Collection as Collection
+    from ingest import Filter as Filter
     from ingest import IbidError as IbidError
     from ingest import Passage as Passage
     from ingest import Scope as Scope
@@ -25,6 +26,7 @@ _MODULES = {
     "CollectionRetriever": "assistant.retrieval",
     "Conversation": "assistant.conversation.conversation",
     "ConversationStore": "assistant.conversation.store",
+    "Filter": "ingest",
     "IbidError": "ingest",
     "Message": "assistant.messages",
     "Passage": "ingest",

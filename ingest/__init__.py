@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ingest.collection import Collection as Collection
     from ingest.collection import list_collections as list_collections
     from ingest.discovery.exclusions import why_not_file as why_not_file
+    from ingest.document import DocumentIdentity as DocumentIdentity
     from ingest.document import Passage as Passage
     from ingest.document import Place as Place
     from ingest.document import Section as Section
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from ingest.reports import Progress as Progress
     from ingest.reports import Status as Status
     from ingest.scope import Scope as Scope
+    from ingest.scope.filters import Filter as Filter
     from ingest.store.catalog import Catalog as Catalog
     from ingest.store.catalog.texts import StoredPassage as StoredPassage
     from ingest.store.catalog.texts import Texts as Texts
@@ -41,13 +43,14 @@ if TYPE_CHECKING:
 _NAMES = {
     "collection": "Collection list_collections",
     "discovery.exclusions": "why_not_file",
-    "document": "Passage Place Section",
+    "document": "DocumentIdentity Passage Place Section",
     "errors": "CREDENTIALS IbidError Skipped",
     "kept_out": "why_kept_out",
     "limits": "MAX_FILE_BYTES",
     "options": "RERANKER IndexOptions",
     "reports": "DocumentInfo IngestReport Problem Progress Status",
     "scope": "Scope",
+    "scope.filters": "Filter",
     "store.catalog": "Catalog",
     "store.catalog.texts": "StoredPassage Texts",
     "store.stores": "Stores",

@@ -109,7 +109,8 @@ class Collection:
         `quick` returns once the text is searchable, with vectors only if they take a moment.
         """
         request = SyncRequest(_spellings(paths), "keep", include, exclude)
-        if not request.paths and not (self.exists() and self.catalog.roots.by_path()):
+        roots = self.catalog.roots.by_path().values() if self.exists() else ()
+        if not request.paths and all(root.one_off for root in roots):
             raise IbidError(f"The collection {self.name} is empty. Name a folder to ingest.")
         return self._sync(request, quick, on_progress)
 

@@ -1,6 +1,6 @@
 """What readers return, and what a search finds."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
 Kind = Literal["prose", "table", "code"]
@@ -114,6 +114,12 @@ class Document:
     """The modules that read it and its attachments. `readers.read` fills this in."""
     stated: dict[str, DocumentIdentity] = field(default_factory=dict)
     """What metadata says of the file, under "", and of files within it, by `Place.part`."""
+
+    @property
+    def own_statement(self) -> DocumentIdentity:
+        """What the file says of itself, with its title."""
+        own = self.stated.get("", DocumentIdentity())
+        return replace(own, title=own.title or self.title)
 
 
 @dataclass(frozen=True, slots=True)

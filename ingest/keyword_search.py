@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import cast
@@ -43,6 +43,13 @@ def any_of(queries: Iterable[Query]) -> Query:
 def among(field: str, values: Iterable[int | str]) -> Query:
     """A filter, which adds nothing to a score."""
     return Query.const_score_query(Query.term_set_query(schema(), field, list(values)), 0)
+
+
+def within(contents: Collection[int], spans: Mapping[int, Sequence[range]]) -> Query:
+    """A filter for these contents or, of those that have `spans`, for those passages alone."""
+    whole = among("content", [content for content in contents if content not in spans])
+    numbers = [number for content in contents for span in spans.get(content, ()) for number in span]
+    return any_of([whole, among("id", numbers)]) if numbers else whole
 
 
 def words_in(field: str, words: Weighted, weight: float = 1) -> list[Query]:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ingest.document import DocumentIdentity
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -48,7 +50,7 @@ def ignore_progress(progress: Progress) -> None:
 @dataclass(frozen=True, slots=True)
 class DocumentInfo:
     source: str
-    title: str
+    identity: DocumentIdentity
     digest: str
     """Names the content, so copies share it."""
     size: int
@@ -57,6 +59,10 @@ class DocumentInfo:
     passages: int
     has_tables: bool
     """Whether it holds a table with numbered rows: a CSV or a sheet."""
+
+    @property
+    def title(self) -> str:
+        return self.identity.title
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,14 +1,21 @@
 """The documents that a scope sees in a collection, as the catalog and the disks stand now."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
+from itertools import groupby
 
 from ingest.discovery.file_filter import FileFilter
 from ingest.discovery.root import Presence, Root
+from ingest.document import Passage
 from ingest.reports import DocumentInfo, Problem
 from ingest.scope import Scope
 from ingest.store.catalog import Catalog
+from ingest.store.catalog.identities import Parts, identity_of
 from ingest.store.catalog.texts import ScannedPage
+from ingest.store.filtering import Filtering
 from ingest.system.paths import innermost, is_under
+from ingest.text.file_names import dated_by_name
 
 GONE = "was deleted or renamed, so it no longer answers"
 OUT_OF_REACH = "is out of reach, so it answers with the text that it last had"
@@ -42,7 +49,39 @@ class View:
     def answers(self, path: str) -> bool:
         """Whether it is seen, and its stored text is not known to be out of date."""
         record = self._unread.get(path)
-        return self.sees(path) and not (record and record.superseded)
+        is_current = self.sees(path) and not (record and record.superseded)
+        return is_current and (not self.scope.filters or path in self._filtering.files)
+
+    def shows(self, path: str, part: str | None) -> bool:
+        """Whether the filters let this part of a file through, such as a message of a mailbox."""
+        return not self.scope.filters or self._filtering.shows(path, part)
+
+    def identities(self, path: str, parts: Iterable[str] | None = None) -> Parts:
+        """Of a file and of the parts named, or all, if the filters let them through."""
+        record = self._catalog.files.get(path)
+        if not (record and record.content):
+            return {}
+        found = self._catalog.identities.of([record.content], parts)[record.content]
+        found[""] = dated_by_name(found[""], path)
+        return {part: each for part, each in found.items() if self.shows(path, part)}
+
+    def identified(self, passages: Iterable[Passage]) -> list[Passage]:
+        """Each with its identity, and marked if its file is out of reach."""
+        marked = []
+        for source, group in groupby(passages, lambda passage: passage.source):
+            run = list(group)
+            parts = self.identities(source, {each.place.part or "" for each in run})
+            is_away = self.is_out_of_reach(source)
+            marked += [
+                replace(each, identity=identity_of(parts, each.place.part), out_of_reach=is_away)
+                for each in run
+            ]
+        return marked
+
+    @cached_property
+    def spans(self) -> dict[int, list[range]]:
+        """For each content of which the filters let only some parts through, their passages."""
+        return self._filtering.spans() if self.scope.filters else {}
 
     def has_lost(self, path: str) -> bool:
         """Whether a file that it followed has been deleted or renamed, or is now kept out."""
@@ -65,6 +104,8 @@ class View:
     @cached_property
     def contents(self) -> set[int] | None:
         """The contents that may answer; None if all may."""
+        if self.scope.filters:
+            return {c for path, c in self._filtering.files.items() if self.answers(path)}
         files, bounds = self._catalog.files, self.scope.bounds
         doubtful = files.contents_under(self._in_doubt)
         inside = None
@@ -101,7 +142,7 @@ class View:
 
     def totals(self) -> tuple[int, int]:
         """How many documents there are, and their pages."""
-        if self.scope.bounds is None and not self._in_doubt:
+        if self.scope.bounds is None and not (self._in_doubt or self.scope.filters):
             return self._catalog.files.totals()
         documents = self.documents()
         return len(documents), sum(document.pages for document in documents)
@@ -110,7 +151,10 @@ class View:
         if self.scope.bounds == ():
             return []
         found = self._catalog.files.documents(self.scope.bounds or ())
-        return [document for document in found if self.answers(document.source)]
+        found = [document for document in found if self.answers(document.source)]
+        # SQL takes a file's tables whole, so it gets none of a file that is partly hidden.
+        partial = self._filtering.partial if self.scope.filters else {}
+        return [replace(d, has_tables=False) if d.source in partial else d for d in found]
 
     def failures(self) -> list[Problem]:
         return [
@@ -142,6 +186,10 @@ class View:
         gone = [path for path, presence in self._presence.items() if presence is Presence.GONE]
         one_off = [path for path, root in self._roots.items() if root.one_off]
         return gone + one_off + [path for path, each in self._unread.items() if each.superseded]
+
+    @cached_property
+    def _filtering(self) -> Filtering:
+        return Filtering(self._catalog, self.scope)
 
     @cached_property
     def _filter(self) -> FileFilter:

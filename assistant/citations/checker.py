@@ -101,7 +101,8 @@ class Checker:
     def _source(self, number: int) -> Evidence:
         passage = self._passages[number]
         told = str(Place(clause=passage.place.clause, time=passage.place.time))
-        return read_evidence(passage.text, " ; ".join(filter(None, [context_of(passage), told])))
+        labels = [context_of(passage), told, str(passage.identity)]
+        return read_evidence(passage.text, " ; ".join(filter(None, labels)))
 
     @cached_property
     def _sources(self) -> dict[int, Evidence]:

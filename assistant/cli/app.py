@@ -8,6 +8,7 @@ import typer
 
 from assistant.cli import chat
 from assistant.cli.commands import ask, collections, conversations, evaluate, ingest, search, setup
+from assistant.cli.commands.list_documents import list_documents
 from assistant.cli.terminal.errors import FAILED, report_failure
 from assistant.cli.terminal.output import out
 
@@ -47,15 +48,10 @@ def ibid(
         out.line(context.get_help())
 
 
-for command in (
-    ingest.ingest,
-    search.search,
-    ask.ask,
-    chat.chat,
-    ingest.status,
-    ingest.show,
-    ingest.remove,
-):
+for command in (ingest.ingest, search.search, ask.ask, chat.chat):
+    app.command()(command)
+app.command("list")(list_documents)
+for command in (ingest.status, ingest.show, ingest.remove):
     app.command()(command)
 app.command("eval")(evaluate.evaluate)
 for command in (setup.mcp, setup.doctor, setup.config):

@@ -34,6 +34,8 @@ class Opener:
             raise WrongUse("Give --continue or --conversation, not both.")
         if options.no_documents and options.from_paths:
             raise WrongUse("Give --from or --no-documents, not both.")
+        if options.filter and options.no_documents:
+            raise WrongUse("A filter chooses among documents, so it cannot go with --no-documents.")
         self._options = options
         self._is_chat = is_chat
         self._stack = ExitStack()
@@ -108,6 +110,8 @@ class Opener:
         self, settings: Settings, setup: Setup | None, piped: str = ""
     ) -> "Retriever | None":
         options = self._options
+        if piped and options.filter:
+            raise WrongUse("A filter chooses among documents, so it cannot go with piped text.")
         if piped:
             from assistant.retrieval import TextRetriever
 
@@ -118,15 +122,17 @@ class Opener:
         scope = Scope(settings.collection, tuple(resolved_paths(options.from_paths or ())))
         is_remembered = not (options.collection or options.from_paths)
         if setup and is_remembered:
-            if setup.without_collection:
+            if setup.without_collection and not options.filter:
                 note("Going on without a collection, as before. --collection or --from gives one.")
                 return None
             scope = earlier or scope
-            if scope != Scope(self._settings.collection):
+            if options.filter:
+                scope = replace(scope, filters=())
+            elif scope != Scope(self._settings.collection):
                 note(f"Going on with {setup.documents_in_words()}, as before.")
         return open_retriever(
             self._stack.enter_context(open_collection(settings)),
-            scope,
+            scope.filtered(options.filter),
             remembered=is_remembered,
             required=not (self._is_chat or options.workspace),
             finish=self._is_chat,

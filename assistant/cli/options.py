@@ -5,11 +5,16 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from assistant.cli.terminal.errors import WrongUse
 from assistant.settings.services import SERVICES
+from ingest import IbidError
+
+if TYPE_CHECKING:
+    from ingest import Collection, Filter, Scope
 
 
 def complete_collection() -> list[str]:
@@ -66,11 +71,49 @@ BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="The URL of the
 
 
 @dataclass(frozen=True, kw_only=True)
-class AssistantOptions:
-    """What `ask` and `chat` both take."""
+class ScopeOptions:
+    """What every command takes that looks at documents."""
 
     from_paths: FromPaths = None
     collection: CollectionName = None
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="DATE", help="Only documents dated from this day, month or year."),
+    ] = None
+    until: Annotated[
+        str | None,
+        typer.Option(metavar="DATE", help="Only documents dated up to the end of it."),
+    ] = None
+    by: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only those of an author, sender or party. Repeatable."),
+    ] = None
+    tags: Annotated[
+        list[str] | None,
+        typer.Option("--tag", metavar="TAG", help="Only those with this tag. Repeatable."),
+    ] = None
+    types: Annotated[
+        list[str] | None,
+        typer.Option("--type", metavar="EXTENSION", help="Only files of this type. Repeatable."),
+    ] = None
+
+    @property
+    def filter(self) -> "Filter":
+        from ingest import Filter
+
+        try:
+            return Filter.of(self.since, self.until, self.by, self.tags, self.types)
+        except IbidError as error:
+            raise WrongUse(str(error)) from None
+
+    def scope_in(self, collection: "Collection") -> "Scope":
+        return collection.scope(self.from_paths or ()).filtered(self.filter)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AssistantOptions(ScopeOptions):
+    """What `ask` and `chat` both take."""
+
     no_documents: Annotated[
         bool, typer.Option("--no-documents", help="Answer without searching any documents.")
     ] = False
@@ -126,14 +169,15 @@ class AssistantOptions:
     ] = False
 
 
-def with_assistant_options(command: Callable[..., None]) -> Callable[..., None]:
+def with_options(command: Callable[..., None]) -> Callable[..., None]:
     """Present a command's `options` parameter to Typer as one option for each field."""
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
-    shared = inspect.signature(AssistantOptions).parameters
+    kind = command.__annotations__["options"]
+    shared = inspect.signature(kind).parameters
 
     @functools.wraps(command)
     def gathering(**values: Any) -> None:
-        options = AssistantOptions(**{name: values.pop(name) for name in shared})
+        options = kind(**{name: values.pop(name) for name in shared})
         command(options=options, **values)
 
     parameters = [*own, *shared.values()]

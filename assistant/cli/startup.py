@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -72,7 +73,7 @@ def open_retriever(
         visit(collection, scope, remembered=remembered)
         retriever.warm_up()  # A collection that was empty had no Chroma to load.
     if not collection.exists() or (view := collection.view(scope)).is_empty():
-        warn(nothing_in(collection))
+        warn(nothing_in(collection, scope))
         return retriever
     download_models(collection)
     if work := pending(
@@ -97,7 +98,7 @@ def visit(
             scope.paths, remembered=remembered, quick=quick, on_progress=activity.on_progress
         )
     warn_of_problems(report)
-    if collection.is_empty(scope):
+    if collection.is_empty(replace(scope, filters=())):
         named = " or ".join(map(short_path, scope.paths))
         skipped = f" Skipped: {skipped_reasons(report)}." if report.skipped else ""
         raise IbidError(f"There is nothing to read in {named}.{skipped}")
@@ -129,8 +130,10 @@ def _download(*models: str) -> None:
             gc.collect()  # The hub's bars stay open, and redraw over later lines, until collected.
 
 
-def nothing_in(collection: Collection) -> str:
+def nothing_in(collection: Collection, scope: Scope | None = None) -> str:
     name = collection.name
+    if scope and scope.filters and not collection.is_empty(replace(scope, filters=())):
+        return f"No document is {scope.filters_in_words}. `ibid list` shows what each one is."
     if not collection.exists() and (others := list_collections()):
         return f"There is no collection named {name}; --collection takes {', '.join(others)}."
     return f"The collection {name} is empty: run `ibid ingest PATH` first, or pass --from PATH."

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from assistant.messages import Citation, Correction, Message, ToolCall, Turn, Usage, Verdict
-from ingest import Passage, Place
+from ingest import DocumentIdentity, Passage, Place
 
 Record = dict[str, Any]
 
@@ -32,6 +32,7 @@ def turn_to_record(turn: Turn) -> Record:
                 "text": passage.text,
                 "score": float(passage.score),
                 "relevance": None if passage.relevance is None else float(passage.relevance),
+                "identity": asdict(passage.identity),
             }
             for number, passage in sorted(sources.items())
         ],
@@ -49,6 +50,7 @@ def turn_from_record(record: Record) -> Turn:
             Place.from_dict(each["place"]),
             each["score"],
             each["relevance"],
+            identity=_identity(each.get("identity") or {}),
         )
         for each in record["sources"]
     }
@@ -69,6 +71,11 @@ def turn_from_record(record: Record) -> Turn:
         usage=Usage(**record["usage"]),
         created=record["created"],
     )
+
+
+def _identity(record: Record) -> DocumentIdentity:
+    authors, tags = tuple(record.get("authors", ())), tuple(record.get("tags", ()))
+    return DocumentIdentity(record.get("title", ""), record.get("date", ""), authors, tags)
 
 
 def _verdicts(record: Record) -> tuple[Verdict, ...]:

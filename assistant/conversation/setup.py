@@ -1,13 +1,17 @@
 """The model and the documents that a conversation was held with, and goes on with."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Self
 
 from assistant.errors import SettingsError
 from assistant.settings import Settings, provider_of, without_secrets
-from ingest import Scope
+from ingest import Filter, Scope
+
+_SECRET = re.compile("key|token|sig|secret|pass|pwd|code|auth|cred", re.IGNORECASE)
+_FILTER_LISTS = ("by", "tags", "types")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,14 +33,18 @@ class Setup:
         with suppress(SettingsError):  # A provider of the caller's own need not fit the settings.
             url = settings.url(provider_of(model))
         is_own = bool(url) and url == settings.base_url and _is_flag(settings, "base_url")
-        return cls(model, url and without_secrets(url), is_own, scope, scope is None)
+        return cls(model, url and _fit_to_save(url), is_own, scope, scope is None)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         fields = json.loads(text)
         if scope := fields.get("scope"):
             within = None if scope["within"] is None else tuple(scope["within"])
-            fields["scope"] = Scope(scope["collection"], tuple(scope["paths"]), within)
+            filters = tuple(
+                Filter(each["since"], each["until"], *(tuple(each[n]) for n in _FILTER_LISTS))
+                for each in scope.get("filters", ())
+            )
+            fields["scope"] = Scope(scope["collection"], tuple(scope["paths"]), within, filters)
         return cls(**fields)
 
     def to_json(self) -> str:
@@ -78,10 +86,18 @@ class Setup:
             return "no collection"
         paths = self.scope.bounds or ()
         where = ", ".join(paths[:3]) + " and more" * (len(paths) > 3)
-        return where or f"the collection {self.scope.collection}"
+        where = where or f"the collection {self.scope.collection}"
+        return f"{where} ({self.scope.filters_in_words})" if self.scope.filters else where
 
     def _model_in_words(self) -> str:
         return f"{self.model} at {self.url}" if self.url else self.model
+
+
+def _fit_to_save(url: str) -> str:
+    """Without its password and keys, but with parameters such as Azure's `api-version`."""
+    parameters = url.partition("?")[2].split("&")
+    query = "&".join(p for p in parameters if "=" in p and not _SECRET.search(p.partition("=")[0]))
+    return without_secrets(url) + (query and f"?{query}")
 
 
 def _is_flag(settings: Settings, name: str) -> bool:

@@ -98,9 +98,9 @@ class Names:
 
     def _candidates(self, mentioned: list[str]) -> dict[int, list[str]]:
         contents = self._lexicon.best_named(mentioned, CANDIDATES, self._scope)
-        titles = self._catalog.texts.titles(contents)
+        own = self._catalog.identities.own(contents)
         return {
-            content: names_of(paths, titles.get(content, ""))
+            content: names_of(paths, own[content].title)
             for content, paths in self._catalog.files.paths_of(contents).items()
         }
 

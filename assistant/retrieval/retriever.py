@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Self
 
 from assistant.retrieval.interface import Utterance
-from ingest import Collection, IbidError, Passage, Scope
+from ingest import Collection, Filter, IbidError, Passage, Scope
 from ingest.system.paths import Paths
 
 _REFRESH_ROUNDS = 3
@@ -38,6 +38,11 @@ class CollectionRetriever:
     def narrowed(self, within: Paths) -> Self:
         narrow = copy.copy(self)
         narrow.scope = self.scope.narrowed(within)
+        return narrow
+
+    def filtered(self, condition: Filter) -> Self:
+        narrow = copy.copy(self)
+        narrow.scope = self.scope.filtered(condition)
         return narrow
 
     def warm_up(self) -> None:

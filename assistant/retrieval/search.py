@@ -1,7 +1,7 @@
 """One search: read the question, gather candidates, score them, choose what to show."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from assistant.retrieval.selection import Choice, select
 from assistant.retrieval.vector_scores import VectorScorer
 from ingest import Passage, Stores, View
 from ingest.encoders.local import Vectors
-from ingest.keyword_search import Lexicon, Query, Weighted, among, any_of, words_in
+from ingest.keyword_search import Lexicon, Query, Weighted, any_of, within, words_in
 
 BY_KEYWORDS = 60
 BY_MEANING = 40
@@ -34,8 +34,9 @@ class Search:
         self._stages = stages
         self._lexicon = Lexicon(stores.keywords.searcher(), catalog.texts.languages())
         self._contents = view.contents
-        self._inside = None if self._contents is None else among("content", self._contents)
-        self._vectors = VectorScorer(stores) if stages.vectors and catalog.vectors.any() else None
+        self._inside = None if self._contents is None else within(self._contents, view.spans)
+        has_vectors = stages.vectors and catalog.vectors.any()
+        self._vectors = VectorScorer(stores, view) if has_vectors else None
 
     def run(self, question: str, history: Sequence[Utterance], limit: int) -> list[Passage]:
         names = Names(self._lexicon, self._catalog, self._inside)
@@ -95,7 +96,7 @@ class Search:
             words |= {word: own + words.get(word, 0) for word, own in asked.words.items()}
             found.update(self._by_keywords(words, depth, self._inside))
         if named := asked.naming.strongest:
-            found.update(self._by_keywords(asked.words, IN_NAMED, among("content", named)))
+            found.update(self._by_keywords(asked.words, IN_NAMED, within(named, self._view.spans)))
         return found
 
     def _by_keywords(self, words: Weighted, depth: int, inside: Query | None) -> list[int]:
@@ -110,11 +111,8 @@ class Search:
         for choice in choices:
             passage, terms = choice.joined, choice.explanation
             if source := next(filter(self._view.answers, paths.get(passage.content, ())), None):
-                located = Passage(source, passage.text, passage.place, sum(terms.values()))
-                is_away = self._view.is_out_of_reach(source)
+                score = sum(terms.values())
                 found.append(
-                    replace(
-                        located, relevance=choice.relevance, explanation=terms, out_of_reach=is_away
-                    )
+                    Passage(source, passage.text, passage.place, score, choice.relevance, terms)
                 )
-        return found
+        return self._view.identified(found)

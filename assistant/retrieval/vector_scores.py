@@ -4,14 +4,15 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ingest import Stores
+from ingest import Stores, View
 from ingest.encoders.local import Vectors
 from ingest.keyword_search import Scores
 from ingest.text.language import LATIN_LANGUAGES, language_of
 
 
 class VectorScorer:
-    def __init__(self, stores: Stores) -> None:
+    def __init__(self, stores: Stores, view: View) -> None:
+        self._view = view
         self._stores = stores
         self._embedder = stores.embedder()
 
@@ -26,8 +27,10 @@ class VectorScorer:
         return self._embedder.embed(texts, queries=True)
 
     def nearest(self, vectors: Vectors, limit: int, contents: Iterable[int] | None) -> list[int]:
-        texts = self._stores.catalog.texts
-        spans = None if contents is None else list(texts.spans(contents).values())
+        spans = None
+        if contents is not None:
+            whole = self._stores.catalog.texts.spans(contents).items()
+            spans = [s for content, span in whole for s in self._view.spans.get(content, [span])]
         found = self._stores.chroma.nearest(vectors, limit, spans)
         return [passage for passages in found for passage in passages]
 

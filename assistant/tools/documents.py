@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -18,17 +17,17 @@ from assistant.tools.excerpts import (
     readable_spans,
 )
 from assistant.tools.line_search import LineSearch
-from assistant.tools.paging import Computed, Part
+from assistant.tools.listing import listing
+from assistant.tools.paging import Part
 from assistant.tools.query_tables import TableTools
 from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
 from assistant.tools.visible_documents import VisibleDocuments, short_names
-from ingest import Passage, Section
+from ingest import Filter, Passage, Section
 from ingest.system.paths import tail_of
 
 if TYPE_CHECKING:
     from assistant.retrieval import CollectionRetriever, Retriever
-    from ingest import DocumentInfo
 
 MOST_PASSAGES = 30
 MOST_MATCHES = 200
@@ -55,26 +54,17 @@ class SearchTool(ToolSet):
             file: Search only this file, folder or glob.
             limit: How many passages, up to 30.
         """
-        if not query.strip():
-            raise ToolError("The query is empty.")
-        within = self._sources(file) if file else ()
-        limit = min(max(limit, 1), MOST_PASSAGES)
-        return self._retriever.retrieve(query, limit=limit, within=within) or "Nothing was found."
-
-    def _sources(self, name: str) -> list[str]:
-        return [name]
+        return _search(self._retriever, query, [file] if file else [], limit)
 
 
-class DocumentTools(SearchTool):
+class DocumentTools(ToolSet):
     """The read-only tools over a collection, confined to the retriever's scope."""
 
     def __init__(self, retriever: CollectionRetriever) -> None:
-        super().__init__(retriever)
+        super().__init__(name="documents")
+        self._retriever = retriever
         self._visible = VisibleDocuments(retriever)
         self.add(TableTools(self._visible))
-
-    def _sources(self, name: str) -> list[str]:
-        return self._visible.sources(name)
 
     def is_current(self, parts: Sequence[Part]) -> bool:
         sources = {part.source for part in parts if isinstance(part, Passage)}
@@ -84,20 +74,55 @@ class DocumentTools(SearchTool):
         return all(collection.documents(scope.narrowed(source)) for source in sources)
 
     @tool
-    def list_documents(self, file: str | None = None) -> Part:
-        """List the user's documents, with their titles and lengths.
+    def search_documents(
+        self,
+        query: str,
+        file: str | None = None,
+        limit: int = 6,
+        since: str | None = None,
+        until: str | None = None,
+        by: str | None = None,
+        tag: str | None = None,
+    ) -> list[Passage] | str:
+        """Find the passages of the user's documents that best answer a query.
 
         Args:
-            file: List only this folder or glob, like `*.pdf`.
+            query: A question or key words that stand on their own.
+            file: Search only this file, folder or glob, like `*.pdf`.
+            limit: How many passages, up to 30.
+            since: Earliest date of a document: YYYY[-MM[-DD]].
+            until: Latest date.
+            by: Its author, sender or party.
         """
-        documents = self._visible.documents(file)
+        retriever = self._filtered(since, until, by, tag)
+        return _search(retriever, query, self._visible.sources(file) if file else [], limit)
+
+    @tool
+    def list_documents(
+        self,
+        file: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        by: str | None = None,
+        tag: str | None = None,
+    ) -> Part:
+        """List the user's documents, with their titles, authors, dates, tags and lengths.
+
+        Args:
+            file: List only this folder or glob, like `*.pdf`, or this mailbox's messages.
+        """
+        scope = self._filtered(since, until, by, tag).scope
+        current = {document.source for document in self._visible.documents(file)}
+        collection = self._visible.collection
+        documents = [each for each in collection.documents(scope) if each.source in current]
         if not documents:
-            return "There are no documents."
-        folder = _shared_folder([document.source for document in documents])
-        lines = [_entry(document, folder) for document in documents]
-        return Computed(
-            folder or documents[0].source, "\n".join([f"Documents: {len(lines)}", *lines])
-        )
+            return f"There are no documents {scope.filters_in_words}".strip() + "."
+        with_parts = len(documents) == 1 or bool(scope.filters)
+        return listing(documents, collection.view(scope) if with_parts else None)
+
+    def _filtered(self, *values: str | None) -> CollectionRetriever:
+        since, until, by, tag = (value or None for value in values)  # Models send "" for none.
+        return self._retriever.filtered(Filter.of(since, until, by, tag))
 
     @tool
     def read_document(
@@ -117,7 +142,7 @@ class DocumentTools(SearchTool):
         wanted_lines = parse_ranges(lines) if lines else None
         passages: list[Passage] = []
         characters = last_page = last_line = 0
-        for section in in_part(self._visible.collection.sections(source), part):
+        for section in in_part((each for _, each in self._visible.sections([source])), part):
             page = section.place.page or section.place.slide or 0
             last_page = max(last_page, page)
             if first_number(section) is not None:
@@ -165,18 +190,25 @@ class DocumentTools(SearchTool):
     def _batches(self, file: str | None) -> Iterator[list[tuple[str, Section]]]:
         batch: list[tuple[str, Section]] = []
         size = 0
-        for document in self._visible.documents(file):
-            header = ""
-            for section in self._visible.collection.sections(document.source):
-                if section.header and section.header != header:
-                    header = section.header  # Searched once, however many sections repeat it.
-                    batch.append((document.source, _header_alone(section)))
-                batch.append((document.source, section))
-                size += len(section.text)
-                if size > _BATCH_CHARACTERS:
-                    yield batch
-                    batch, size = [], 0
+        header = "", ""
+        sources = [document.source for document in self._visible.documents(file)]
+        for source, section in self._visible.sections(sources):
+            if section.header and (source, section.header) != header:
+                header = source, section.header  # Searched once, however many sections repeat it.
+                batch.append((source, _header_alone(section)))
+            batch.append((source, section))
+            size += len(section.text)
+            if size > _BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
         yield batch
+
+
+def _search(retriever: Retriever, query: str, within: list[str], limit: int) -> list[Passage] | str:
+    if not query.strip():
+        raise ToolError("The query is empty.")
+    limit = min(max(limit, 1), MOST_PASSAGES)
+    return retriever.retrieve(query, limit=limit, within=within) or "Nothing was found."
 
 
 def _header_alone(section: Section) -> Section:
@@ -191,20 +223,3 @@ def _tally(counts: Counter[str]) -> str:
     most = dict(counts.most_common(_FILES_COUNTED))
     files = [f"{name}: {most[source]}" for source, name in short_names(list(most)).items()]
     return "\n".join([f"Matching lines: {total}. Files: {len(counts)}.{shown}", *files])
-
-
-def _shared_folder(sources: list[str]) -> str:
-    try:
-        return os.path.commonpath({source.rpartition(os.sep)[0] + os.sep for source in sources})
-    except ValueError:  # They are on different drives.
-        return ""
-
-
-def _entry(document: DocumentInfo, folder: str) -> str:
-    facts = [
-        document.title and f'"{document.title}"',
-        f"pages: {document.pages}" if document.pages else f"{document.size:,} bytes",
-        "tables for query_tables" if document.has_tables else "",
-    ]
-    name = document.source.removeprefix(folder).lstrip(os.sep)
-    return f"- {name} ({', '.join(filter(None, facts))})"

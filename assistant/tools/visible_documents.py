@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import PurePath
 from typing import TYPE_CHECKING
@@ -14,7 +12,7 @@ from assistant.errors import ToolError
 
 if TYPE_CHECKING:
     from assistant.retrieval import CollectionRetriever
-    from ingest import DocumentInfo, Passage
+    from ingest import DocumentInfo, Passage, Section
 
 _NAMES_OFFERED = 10
 
@@ -49,9 +47,16 @@ class VisibleDocuments:
         return sources[0]
 
     def marked(self, passages: Iterable[Passage]) -> list[Passage]:
-        """With those whose file is out of reach marked as such."""
-        is_away = cache(self.collection.view(self.scope).is_out_of_reach)
-        return [replace(each, out_of_reach=is_away(each.source)) for each in passages]
+        """Each with its identity, and marked if its file is out of reach."""
+        return self.collection.view(self.scope).identified(passages)
+
+    def sections(self, sources: Sequence[str]) -> Iterator[tuple[str, Section]]:
+        """The text of these documents, less the messages and files that the filters hide."""
+        view = self.collection.view(self.scope) if sources else None
+        for source in sources:
+            for section in self.collection.sections(source):
+                if view and view.shows(source, section.place.part):
+                    yield source, section
 
 
 def short_names(sources: Sequence[str]) -> dict[str, str]:

@@ -54,7 +54,12 @@ class PassageFinder:
             return []
         current = {each.source for each in collection.current_documents(scope.narrowed(meant))}
         sources = [source for source in meant if source in current]
-        return [p for source in sources for p in opening(source, collection.sections(source))]
+        view = collection.view(scope)
+        openings: list[Passage] = []
+        for source in sources:
+            shown = (s for s in collection.sections(source) if view.shows(source, s.place.part))
+            openings += opening(source, shown)
+        return view.identified(openings)
 
     def caveat(self, question: str, passages: Sequence[Passage]) -> str:
         if self.retriever is None:

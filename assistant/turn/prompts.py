@@ -75,6 +75,8 @@ def show_passage(number: int, passage: Passage) -> str:
     name = tail_of(passage.source)
     labels = dict.fromkeys([name, str(passage.place), " > ".join(passage.place.headings)])
     label = " ".join(", ".join(filter(None, labels)).split())
+    if identity := str(passage.identity):
+        label += f" ({identity})"
     if passage.out_of_reach:
         label += f" {OUT_OF_REACH}"
     return fence("passage", f"[{number}] {label}\n{passage.text}")

@@ -7,6 +7,7 @@ from itertools import groupby
 from ingest.chunking import Chunked, chunk
 from ingest.document import Place, Section
 from ingest.errors import Unreadable
+from ingest.identity import with_scanned
 from ingest.pipeline.reader_pool import ReaderPool
 from ingest.reports import OnProgress, Progress
 from ingest.store.catalog import Catalog
@@ -72,7 +73,10 @@ def _save(
             else:
                 texts.settle_scan(scan, str(text).strip() or "no text found")
         if new:
-            texts.write(content, [chunk(section) for section in _in_reading_order([*old, *new])])
+            sections = _in_reading_order([*old, *new])
+            texts.write(content, [chunk(section) for section in sections])
+            known = catalog.identities.of([content])[content]
+            catalog.identities.write(content, with_scanned(known, sections, {s.place for s in new}))
 
 
 def _page_of(place: Place) -> tuple[str | None, int | None]:

@@ -17,6 +17,7 @@ from ingest.discovery.patterns import Patterns
 from ingest.discovery.scan import is_edited, patterns_in, stamp
 from ingest.document import Document, Place
 from ingest.errors import Unreadable
+from ingest.identity import Identities, identify
 from ingest.system.cores import usable_cores
 from ingest.system.worker import Worker, WorkerDied
 from ingest.text.secrets import BLANKED
@@ -40,6 +41,7 @@ class FileText:
     stamp: str = ""
     """The file's, after it was read."""
     title: str = ""
+    identities: Identities = field(default_factory=dict)
     chunks: list[Chunked] = field(default_factory=list)
     scans: list[Place] = field(default_factory=list)
     readers: set[str] = field(default_factory=set)
@@ -49,7 +51,7 @@ class FileText:
         return sum(each.section.text.count(BLANKED) for each in self.chunks)
 
 
-_Part = tuple[Document, list[Chunked]]
+_Part = tuple[Document, list[Chunked], Identities]
 
 
 class ReaderPool:
@@ -77,8 +79,9 @@ class ReaderPool:
         for path, future in started:
             try:
                 reading, parts = future.result()
-                for document, chunks in (part.result() for part in parts):
+                for document, chunks, identities in (part.result() for part in parts):
                     reading.chunks += chunks
+                    reading.identities |= identities
                     reading.scans += document.scans
                     reading.readers |= document.readers
                 reading.stamp = stamp(os.stat(path), patterns_in(stamps[path]))
@@ -123,12 +126,12 @@ class ReaderPool:
     def _start(
         self, path: str, patterns: list[str], is_known: Callable[[str], bool]
     ) -> tuple[FileText, list[Future[_Part]]]:
-        reading = _identify(Path(path))
+        reading = _hashed(Path(path))
         if patterns:
             reading.digest = hashlib.sha256(repr([reading.digest, patterns]).encode()).hexdigest()
         if is_known(reading.digest):
             return reading, []
-        document, reading.chunks = self._call(_read_part, path, 0, patterns)
+        document, reading.chunks, reading.identities = self._call(_read_part, path, 0, patterns)
         reading.title, reading.scans = document.title, document.scans
         reading.readers = document.readers
         later = range(1, document.parts)
@@ -161,7 +164,7 @@ def _size(path: str) -> int:
         return 0
 
 
-def _identify(path: Path) -> FileText:
+def _hashed(path: Path) -> FileText:
     size = path.stat().st_size
     limits.check_file_size(size)  # Before it is hashed.
     with path.open("rb") as file:
@@ -187,4 +190,5 @@ def _read_part(path: str, part: int, patterns: list[str]) -> _Part:
     if patterns:
         document = _without_members(document, Patterns(patterns, any_case=True))
     chunks = [chunk(section) for section in document.sections if section.text.strip()]
-    return replace(document, sections=[]), chunks
+    identities = identify(document, Path(path), is_start=part == 0)
+    return replace(document, sections=[], stated={}), chunks, identities

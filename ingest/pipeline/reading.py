@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from ingest.discovery.scan import is_edited
 from ingest.errors import Skipped, Unreadable
+from ingest.identity import with_scanned
 from ingest.pipeline.ocr import with_earlier_ocr
 from ingest.pipeline.reader_pool import FileText, Inaccessible, ReaderPool
 from ingest.readers import versions
@@ -95,13 +96,15 @@ class TextWriter:
 
     def _write(self, content: int | None, text: FileText) -> int:
         texts = self.stores.catalog.texts
-        chunks, scans = text.chunks, text.scans
+        chunks, scans, identities = text.chunks, text.scans, text.identities
         if content is None:
             content = texts.add(text.digest, text.size)
         else:
             old = list(texts.sections(content))
             if "ocr" not in versions.outdated(texts.readers(content)):
                 chunks, scans = with_earlier_ocr(chunks, scans, old)
+                sections = [each.section for each in chunks]
+                identities = with_scanned(identities, sections, set(text.scans) - set(scans))
             if old != [each.section for each in chunks]:
                 self._improved.add(content)
             self._erase_table_cache(text.digest)
@@ -109,6 +112,7 @@ class TextWriter:
         readers = text.readers | {"ocr"} if text.scans else text.readers
         texts.describe(content, text.title, versions.signature(readers), scans)
         texts.write(content, chunks)
+        self.stores.catalog.identities.write(content, identities)
         self.report.secrets_blanked += text.secrets
         return content
 

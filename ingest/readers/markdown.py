@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ingest.document import Document
+from ingest.readers.front_matter import read_front_matter
 from ingest.readers.layout.outline import MAX_HEADING_CHARACTERS, Block, Heading, Trail, outline
 from ingest.readers.layout.typography import GAP, lowered, raised, without_gaps
 from ingest.readers.source import Source
@@ -14,8 +15,6 @@ _MARK = re.compile(
     r"| {0,3}(?P<underline>=++|--++)[ \t]*+$"
     r"|(?P<ruler>(?=[^|]*+\|)(?=[^-]*+-)[ \t|:-]++$)"
 )
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])(.*?\n)\1[ \t]*\n", re.DOTALL)
-_TITLE_FIELD = re.compile(r"^title ?[:=](.*)", re.MULTILINE | re.IGNORECASE)
 _DECORATION = re.compile(r"!?\[([^\]]*)\]\([^)]*\)|\{#[^}]*\}|\*\*|`|\s#+\s*$")
 # Code comes first, since what it holds stays as it is written.
 _INLINE = re.compile(
@@ -37,18 +36,16 @@ def read(source: Source) -> Document:
 
 
 def parse(text: str, trail: Trail | None = None) -> Document:
-    title, start = "", 0
-    if front := _FRONT_MATTER.match(text):
-        start = front[0].count("\n")
-        if field := _TITLE_FIELD.search(front[2]):
-            title = field[1].strip(" \t\"'>|")
+    identity, start, text = read_front_matter(text)
     if _MAY_CHANGE.search(text):
         text = without_gaps(_INLINE.sub(_as_shown, text))
     lines = text.split("\n")
     marks = list(_marks(lines, start))
     for end, following in zip([start, *(m.end for m in marks)], [*marks, None], strict=True):
         _count_items(lines, range(end, following.start if following else len(lines)))
-    return outline(lines, marks, title, trail)
+    document = outline(lines, marks, identity.title, trail)
+    document.stated[""] = identity
+    return document
 
 
 def _as_shown(found: re.Match[str]) -> str:

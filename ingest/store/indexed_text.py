@@ -1,5 +1,6 @@
 """What a passage is indexed as: its own words, with what a reader would know from around it."""
 
+from ingest.document import DocumentIdentity
 from ingest.store.catalog.texts import StoredPassage
 
 
@@ -8,6 +9,13 @@ def context_of(passage: StoredPassage) -> str:
     place = passage.section_place
     labels = dict.fromkeys(filter(None, [passage.title, place.sheet, *place.headings]))
     return " - ".join(labels)
+
+
+def searched_context(passage: StoredPassage, identity: DocumentIdentity) -> str:
+    """For keywords, also what its document is. Front matter is found only by this."""
+    context = context_of(passage)
+    title = "" if identity.title in context else identity.title
+    return " ".join([context, title, *identity.authors, *identity.tags, identity.date[:4]])
 
 
 def without_table_figures(text: str) -> str:

@@ -11,13 +11,14 @@ from tantivy import Query
 
 from ingest.errors import IbidError
 from ingest.store.catalog import Catalog
-from ingest.store.indexed_text import context_of
+from ingest.store.catalog.identities import Parts, identity_of
+from ingest.store.indexed_text import searched_context
 from ingest.store.seal import Seal
 from ingest.system.locks import file_lock
 from ingest.text.file_names import NAMED_COPIES, name_of, names_of
 from ingest.text.terms import NAME_LANGUAGE, analyzer, dotted_terms, normalised
 
-LAYOUT = 5
+LAYOUT = 6
 """Raise it when terms or fields change, and existing indexes are rebuilt."""
 _NATIVE = "english"
 """A field has one analyzer, which is a third quicker than tokens passed in from Python."""
@@ -109,7 +110,8 @@ class KeywordIndex:
                 writer.delete_documents_by_query(stale)
             spans = self._catalog.texts.spans(contents)
             for content, paths in self._catalog.files.paths_of(contents).items():
-                for document in self._documents(spans.get(content, range(0)), paths):
+                parts = self._catalog.identities.of([content])[content]
+                for document in self._documents(spans.get(content, range(0)), paths, parts):
                     writer.add_document(document)
                     written += 1
             writer.commit()
@@ -117,7 +119,7 @@ class KeywordIndex:
             writer.wait_merging_threads()
         return written
 
-    def _documents(self, span: range, paths: list[str]) -> Iterable[tantivy.Document]:
+    def _documents(self, span: range, paths: list[str], parts: Parts) -> Iterable[tantivy.Document]:
         names = " ".join(dict.fromkeys(map(name_of, paths[:NAMED_COPIES])))
         for passage in self._catalog.texts.passages_in(span):
             document = tantivy.Document()
@@ -127,9 +129,12 @@ class KeywordIndex:
             if passage.section_place.page:
                 _add(document, "lead", passage.lead, passage.language)
             _add(document, "text", passage.text, passage.language)
-            _add(document, "context", f"{names} {context_of(passage)}", passage.language)
+            context = searched_context(passage, identity_of(parts, passage.section_place.part))
+            _add(document, "context", f"{names} {context}", passage.language)
             if passage.id == span.start:
-                _add(document, "name", " ".join(names_of(paths, passage.title)), NAME_LANGUAGE)
+                own = parts[""]
+                called = [*names_of(paths, own.title), *own.authors, own.date[:4]]
+                _add(document, "name", " ".join(called), NAME_LANGUAGE)
             yield document
 
 

@@ -27,11 +27,16 @@ names and answers are shown as U+FFFD; JSON keeps them, escaped.
 `--json` prints one object. Later releases may add keys.
 
 ```
-ingest  {"added", "updated", "removed", "unchanged", "embedded": counts,
-         "skipped", "failed", "without_text": [{"source", "reason"}]}
-search  {"passages": [{"source": absolute path, "page": from 1, or null, "text", "score", "place"}]}
+ingest  {"added", "updated", "removed", "unchanged", "embedded", "secrets_blanked": counts,
+         "skipped", "failed", "without_text", "missing": [{"source", "reason"}]}
+list    {"documents": [{"source", "title", "date", "authors", "tags", "pages",
+                        "parts": [{"part", "title", "date", "authors", "tags"}], if listed}]}
+search  {"passages": [{"source": absolute path, "page": from 1, or null, "text", "score", "place",
+                       "document": {"title", "date", "authors", "tags"}, "out_of_reach"}]}
 ask     {"answer", "model", "conversation", "usage", "notices",
-         "citations": [{"number", "source", "page", "quote", "place"}],
+         "citations": [{"number", "source", "page", "quote", "place", "out_of_reach"}],
+         "verdicts": [{"sentence", "state": supported, unsupported or unchecked, "reason"}],
+         "correction": null or {"draft", "faults"},
          "unsupported": [sentences that failed the citation check],
          "uncited": true if a language model cited none of the documents}
 ```

@@ -5,12 +5,12 @@ from importlib import import_module
 import typer
 
 from assistant.cli.opening import Opener
-from assistant.cli.options import AssistantOptions, with_assistant_options
+from assistant.cli.options import AssistantOptions, with_options
 from assistant.cli.terminal.errors import FAILED
 from assistant.cli.terminal.stdin import is_interactive
 
 
-@with_assistant_options
+@with_options
 def chat(options: AssistantOptions) -> None:
     """Talk about the documents. Each answer is saved at once.
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from assistant.cli.opening import Opener
-from assistant.cli.options import AsJson, AssistantOptions, Batch, with_assistant_options
+from assistant.cli.options import AsJson, AssistantOptions, Batch, with_options
 from assistant.cli.startup import read_batch
 from assistant.cli.terminal.answers import answer_record, note_usage
 from assistant.cli.terminal.errors import FAILED, WrongUse
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from assistant.evaluation.questions import Question
 
 
-@with_assistant_options
+@with_options
 def ask(
     options: AssistantOptions,
     words: Annotated[

@@ -1,11 +1,12 @@
 """`ibid search`."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Annotated, Any
 
 import typer
 
-from assistant.cli.options import AsJson, Batch, CollectionName, FromPaths
+from assistant.cli.options import AsJson, Batch, ScopeOptions, with_options
 from assistant.cli.startup import load_settings, open_collection, open_retriever, read_batch
 from assistant.cli.terminal.errors import WrongUse
 from assistant.cli.terminal.labels import print_passage
@@ -15,7 +16,9 @@ from assistant.cli.terminal.summaries import warn_of_missing
 from ingest import Passage
 
 
+@with_options
 def search(
+    options: ScopeOptions,
     words: Annotated[
         list[str] | None, typer.Argument(metavar="QUERY", help="A question or some words.")
     ] = None,
@@ -25,8 +28,6 @@ def search(
     explain: Annotated[
         bool, typer.Option("--explain", help="Show the terms that add up to each score.")
     ] = False,
-    from_paths: FromPaths = None,
-    collection_name: CollectionName = None,
     batch: Batch = None,
     as_json: AsJson = False,
 ) -> None:
@@ -42,8 +43,8 @@ def search(
     if bool(query) == bool(batch):
         raise WrongUse("Give either a query or --batch FILE.")
     questions = read_batch(batch) if batch else []
-    with open_collection(load_settings(collection=collection_name)) as collection:
-        retriever = open_retriever(collection, collection.scope(from_paths or ()))
+    with open_collection(load_settings(collection=options.collection)) as collection:
+        retriever = open_retriever(collection, options.scope_in(collection))
         warn_of_missing(collection.view(retriever.scope).missing())
         for done, each in enumerate(questions):
             with Activity() as activity:
@@ -72,6 +73,7 @@ def _record(passage: Passage, explain: bool) -> dict[str, Any]:
         "text": passage.text,
         "score": float(passage.score),
         "place": passage.place.to_dict(),
+        "document": asdict(passage.identity),
         "out_of_reach": passage.out_of_reach,
     }
     return record | {"explanation": passage.explanation} if explain else record

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from assistant.cli.options import AsJson, BaseUrl, CollectionName, FromPaths, Model
+from assistant.cli.options import AsJson, BaseUrl, CollectionName, Model, ScopeOptions, with_options
 from assistant.cli.startup import load_settings, open_collection, open_retriever
 from assistant.cli.terminal.errors import FAILED, without_keys
 from assistant.cli.terminal.labels import print_table, short_path
@@ -103,7 +103,8 @@ def config(
     )
 
 
-def mcp(from_paths: FromPaths = None, collection_name: CollectionName = None) -> None:
+@with_options
+def mcp(options: ScopeOptions) -> None:
     """Serve the documents to an MCP client, over stdio.
 
     The tools only read. The models stay loaded, and each call sees the collection as it is then.
@@ -112,8 +113,8 @@ def mcp(from_paths: FromPaths = None, collection_name: CollectionName = None) ->
     Examples:
       ibid mcp --collection work
     """
-    with open_collection(load_settings(collection=collection_name)) as collection:
-        scope = collection.scope(from_paths or ())
+    with open_collection(load_settings(collection=options.collection)) as collection:
+        scope = options.scope_in(collection)
         retriever = open_retriever(collection, scope, required=False, finish=True)
         if is_interactive():
             note("Waiting for an MCP client on stdin. Ctrl-D stops.")

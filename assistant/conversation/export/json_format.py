@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from assistant.messages import Correction, Message, Summary, Usage, Verdict
-from ingest import Place
+from ingest import DocumentIdentity, Place
 
 CitationNumber = Annotated[int, Field(gt=0, lt=2**31)]
 
@@ -22,6 +22,7 @@ class ExportedSource(_Strict):
     text: str
     score: float
     relevance: float | None
+    identity: DocumentIdentity | None = None
 
 
 class ExportedCitation(_Strict):

@@ -58,6 +58,10 @@ def with_members(document: Document, members: Iterable[Member], quietly: bool = 
                 sections = inner.sections
                 document.sections += [replace(s, place=_within(label, s.place)) for s in sections]
                 document.scans += [_within(label, place) for place in inner.scans]
+                document.stated |= {
+                    f"{label}, {part}": s for part, s in inner.stated.items() if part
+                }
+                document.stated.setdefault(label, inner.own_statement)
         except UnpacksTooLarge:
             raise
         except Unreadable as problem:

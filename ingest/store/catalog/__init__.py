@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ingest.store.catalog.database import CatalogDatabase
 from ingest.store.catalog.files import Files
+from ingest.store.catalog.identities import StoredIdentities
 from ingest.store.catalog.roots import Roots
 from ingest.store.catalog.texts import Texts
 from ingest.store.catalog.vectors import StoredVectors
@@ -18,5 +19,6 @@ class Catalog:
         self.roots = Roots(self.database)
         self.files = Files(self.database)
         self.texts = Texts(self.database)
+        self.identities = StoredIdentities(self.database)
         self.vectors = StoredVectors(self.database)
         self.id: str = self.database.fact("id")

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from ingest.reports import DocumentInfo
 from ingest.store.catalog.database import CatalogDatabase
+from ingest.store.catalog.identities import StoredIdentities
 from ingest.system.database import AMONG, listed
 from ingest.system.paths import is_under
+from ingest.text.file_names import dated_by_name
 
 
 class FileRecord(NamedTuple):
@@ -90,7 +92,7 @@ class Files:
 
     def documents(self, within: Sequence[str] = ()) -> list[DocumentInfo]:
         sql = (
-            "SELECT path, title, digest, size, pages, last - first + 1, has_tables "
+            "SELECT path, content, digest, size, pages, last - first + 1, has_tables "
             "FROM files JOIN contents ON contents.id = content"
         )
         if within:
@@ -98,9 +100,12 @@ class Files:
             rows = sorted({row for rows in found for row in rows})
         else:
             rows = self._database.rows(f"{sql} ORDER BY path")
+        own = StoredIdentities(self._database).own({row[1] for row in rows})
         return [
-            DocumentInfo(path, title, digest, size, pages, passages, bool(has_tables))
-            for path, title, digest, size, pages, passages, has_tables in rows
+            DocumentInfo(
+                path, dated_by_name(own[content], path), digest, size, pages, passages, bool(tables)
+            )
+            for path, content, digest, size, pages, passages, tables in rows
         ]
 
     def any_document(self) -> bool:

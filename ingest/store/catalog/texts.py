@@ -171,6 +171,7 @@ class Texts:
             with self._database.transaction():
                 self._erase_text(content)
                 self._database.rows("DELETE FROM scans WHERE content = ?", content)
+                self._database.rows("DELETE FROM identities WHERE content = ?", content)
                 self._database.rows("DELETE FROM contents WHERE id = ?", content)
         return [digest for _, digest in unused]
 
@@ -190,10 +191,6 @@ class Texts:
 
     def count_contents(self) -> int:
         return int(self._database.value("SELECT count(*) FROM contents"))
-
-    def titles(self, contents: Iterable[int]) -> dict[int, str]:
-        sql = f"SELECT id, title FROM contents WHERE id {AMONG}"
-        return dict(self._database.rows(sql, listed(contents)))
 
     def passages(self, ids: Iterable[int]) -> list[StoredPassage]:
         """Those that still exist, in order of their numbers."""

@@ -33,3 +33,14 @@ ALTER TABLE contents ADD COLUMN readers TEXT NOT NULL DEFAULT 'all:1 ocr:1';
 
 -- What SQL takes in place of cells that are shown in another form.
 ALTER TABLE sections ADD COLUMN cell_values TEXT NOT NULL DEFAULT '';
+
+-- What each content is, under the part '', and each file within it. The lists are JSON.
+CREATE TABLE identities (
+    content INTEGER NOT NULL,
+    part TEXT NOT NULL,
+    title TEXT NOT NULL,
+    date TEXT NOT NULL,
+    authors TEXT NOT NULL,
+    tags TEXT NOT NULL,
+    PRIMARY KEY (content, part)
+) WITHOUT ROWID;
