@@ -14,6 +14,7 @@ from assistant.citations.markers import written
 from assistant.citations.meaning import premises_for
 from assistant.citations.outcomes import FigureFindings, Outcome
 from assistant.citations.quotations import is_quoted
+from assistant.citations.times import time_not_given
 from assistant.citations.wording import WordingCheck
 from assistant.messages import Citation, Verdict
 from ingest import Passage, Place
@@ -129,6 +130,8 @@ class Checker:
         quotations = () if claim.leads_in and not claim.numbers else claim.quotations
         if not all(is_quoted(quotation, texts) for quotation in quotations):
             return Outcome("unsupported", f"the quotation is not in {named}", is_error=True), []
+        if time := time_not_given(" ".join(clause.text for clause in claim.clauses), texts):
+            return Outcome("unsupported", f"{time} is not in {named}", is_error=True), []
         figure_check = FigureCheck(cited, named, self._tools, self._asked, earlier)
         figures = figure_check.run(claim, in_english=language == "english")
         if figures.fault:
