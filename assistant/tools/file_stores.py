@@ -8,8 +8,8 @@ from typing import Literal, Protocol
 
 from assistant.errors import ToolError
 from ingest import Collection, IbidError, why_kept_out
-from ingest.system.files import write_whole
 from ingest.system.paths import config_path
+from ingest.system.writing import write_whole
 
 LARGEST_FILE = 50 * 2**20
 

@@ -11,8 +11,8 @@ from assistant.tools.consent import Change, Risk, unified_diff
 from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
 from ingest import Collection, Passage, Scope
-from ingest.system.files import write_whole
 from ingest.system.paths import make_private
+from ingest.system.writing import write_whole
 
 LONGEST_NOTE = 4_000
 NOTES_RECALLED = 3

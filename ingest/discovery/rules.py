@@ -13,7 +13,7 @@ from ingest.system.paths import is_under
 _SAMPLED_ENTRIES = 16
 
 
-class Identity(NamedTuple):
+class PathMarks(NamedTuple):
     """What tells a file or folder again after it is renamed or moved."""
 
     inode: int = 0
@@ -21,7 +21,7 @@ class Identity(NamedTuple):
     """Hashes of its name, size and time or, for a folder, of those of its first entries."""
 
     @classmethod
-    def of(cls, path: str) -> "Identity":
+    def of(cls, path: str) -> "PathMarks":
         """Empty if the path cannot be looked at."""
         with suppress(OSError):
             names = sorted(os.listdir(path))[:_SAMPLED_ENTRIES] if os.path.isdir(path) else []
@@ -37,7 +37,7 @@ class Identity(NamedTuple):
 
     def is_now(self, path: str) -> bool:
         """An inode is soon used again, so some marks must agree too; on another disk, most."""
-        other = Identity.of(path)
+        other = PathMarks.of(path)
         share = sum(mark in other.marks for mark in self.marks) / max(len(self.marks), 1)
         return share >= 0.25 if self.inode == other.inode else share > 0.5
 
@@ -50,7 +50,7 @@ class Rule:
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     removed: bool = False
-    identity: Identity = Identity()  # noqa: RUF009
+    path_marks: PathMarks = PathMarks()  # noqa: RUF009
 
     @property
     def is_empty(self) -> bool:
@@ -117,8 +117,8 @@ class Rules:
 
     def look_for_moves(self) -> None:
         for rule in self.by_path.values():
-            if rule.identity.marks and not os.path.lexists(rule.path):
-                for clue in (rule.identity.inode, os.path.basename(rule.path)):
+            if rule.path_marks.marks and not os.path.lexists(rule.path):
+                for clue in (rule.path_marks.inode, os.path.basename(rule.path)):
                     self._lost.setdefault(clue, []).append(rule)
 
     def at(self, path: str) -> Rule | None:
@@ -126,7 +126,7 @@ class Rules:
             with suppress(OSError):
                 for clue in (os.lstat(path).st_ino, os.path.basename(path)):
                     for lost in self._lost.get(clue, ()):
-                        if lost.path not in self.moves and lost.identity.is_now(path):
+                        if lost.path not in self.moves and lost.path_marks.is_now(path):
                             self.moves |= self.copy(lost.path, path)
         return self.by_path.get(path)
 
@@ -134,6 +134,6 @@ class Rules:
         """Give `new` the rules at and below `old`. They stay there too, in case it comes back."""
         paths = {p: new + p.removeprefix(old) for p in self.by_path if is_under(p, old)}
         for source, target in paths.items():
-            rule = self.by_path[source] = replace(self.by_path[source], identity=Identity())
+            rule = self.by_path[source] = replace(self.by_path[source], path_marks=PathMarks())
             self.by_path[target] = self.by_path.get(target, Rule(target)).joined(rule)
         return paths

@@ -8,7 +8,7 @@ from typing import Any
 
 from ingest.discovery.file_filter import FileFilter
 from ingest.discovery.root import Presence, Root, SyncRequest
-from ingest.discovery.rules import Identity, Rule, Rules
+from ingest.discovery.rules import PathMarks, Rule, Rules
 from ingest.errors import IbidError
 from ingest.reports import IngestReport, Problem
 from ingest.store.catalog import Catalog
@@ -85,7 +85,7 @@ class RootEditor:
                 self._forget_moved(root, new)
         said = [path for path, rule in self._rules.by_path.items() if not rule.is_empty]
         paths = {*self.roots, *said}
-        rules = [self._identified(self._rule(path)) for path in sorted(paths)]
+        rules = [self._marked(self._rule(path)) for path in sorted(paths)]
         self._catalog.roots.replace_all(self.roots.values(), rules)
         return sorted(self._forgotten)
 
@@ -172,7 +172,7 @@ class RootEditor:
     def _rule(self, path: str) -> Rule:
         return self._rules.at(path) or Rule(path)
 
-    def _identified(self, rule: Rule) -> Rule:
+    def _marked(self, rule: Rule) -> Rule:
         root = self.roots.get(rule.path)
         is_here = root.presence is Presence.HERE if root else os.path.lexists(rule.path)
-        return replace(rule, identity=Identity.of(rule.path)) if is_here else rule
+        return replace(rule, path_marks=PathMarks.of(rule.path)) if is_here else rule

@@ -21,7 +21,7 @@ from assistant.conversation.export.markdown import to_markdown
 from assistant.conversation.store import ConversationInfo, ConversationStore
 from assistant.util.sanitise import safe
 from ingest import IbidError
-from ingest.system.files import write_whole
+from ingest.system.writing import write_whole
 
 Format = Literal["markdown", "md", "json", "html"]
 Name = Annotated[str, typer.Argument(metavar="NAME", autocompletion=complete_conversation)]

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from ingest.discovery.root import Root
-from ingest.discovery.rules import Identity, Rule, Rules
+from ingest.discovery.rules import PathMarks, Rule, Rules
 from ingest.store.catalog.database import CatalogDatabase
 from ingest.system.database import listed
 
@@ -24,11 +24,11 @@ class Roots:
 
     def rules(self) -> Rules:
         return Rules(
-            Rule(path, _tuple(include), _tuple(exclude), bool(removed), Identity(inode, (*marks,)))
-            for path, include, exclude, removed, identity in self._database.rows(
+            Rule(path, _tuple(include), _tuple(exclude), bool(removed), PathMarks(inode, (*marks,)))
+            for path, include, exclude, removed, path_marks in self._database.rows(
                 "SELECT * FROM rules"
             )
-            for inode, marks in [json.loads(identity)]
+            for inode, marks in [json.loads(path_marks)]
         )
 
     def replace_all(self, roots: Iterable[Root], rules: Iterable[Rule]) -> None:
@@ -45,7 +45,7 @@ class Roots:
             for r in roots
         ]
         rule_rows = [
-            (r.path, listed(r.include), listed(r.exclude), r.removed, json.dumps(r.identity))
+            (r.path, listed(r.include), listed(r.exclude), r.removed, json.dumps(r.path_marks))
             for r in rules
         ]
         with self._database.transaction():

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 from ingest.errors import CREDENTIALS, Skipped
 from ingest.text.secrets.assignments import find_assigned
-from ingest.text.secrets.columns import find_in_columns
-from ingest.text.secrets.labels import Secrecy, find_label_words, secrecy_of
 from ingest.text.secrets.private_keys import find_private_keys
+from ingest.text.secrets.secrecy import Secrecy, find_label_words, secrecy_of
+from ingest.text.secrets.secret_columns import find_in_columns
 from ingest.text.secrets.shapes import find_by_shape
 from ingest.text.secrets.values import BLANKED, Span, is_secret
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ingest.text.secrets.labels import Secrecy, secrecy_of
+from ingest.text.secrets.secrecy import Secrecy, secrecy_of
 from ingest.text.secrets.values import Span, is_mixed, is_secret
 
 _LONGEST_LABEL = 40

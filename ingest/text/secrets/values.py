@@ -2,7 +2,7 @@
 
 import re
 
-from ingest.text.secrets.labels import Secrecy, words_of
+from ingest.text.secrets.secrecy import Secrecy, words_of
 
 BLANKED = "[secret-blanked]"
 

@@ -4,7 +4,7 @@ CREATE TABLE rules (
     include TEXT NOT NULL,
     exclude TEXT NOT NULL,
     removed INTEGER NOT NULL,
-    identity TEXT NOT NULL
+    path_marks TEXT NOT NULL
 ) WITHOUT ROWID;
 INSERT INTO rules SELECT path, include, exclude, forgotten, '[0, []]' FROM roots;
 

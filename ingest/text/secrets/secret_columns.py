@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ingest.text.secrets.labels import Secrecy, secrecy_of
+from ingest.text.secrets.secrecy import Secrecy, secrecy_of
 from ingest.text.secrets.values import Span, is_mixed, is_secret
 
 _LONGEST_NAME = 40
