@@ -200,7 +200,7 @@ def test_long_tool_output_in_every_round_stays_within_budget(server):
 def test_a_question_too_long_for_the_budget_is_refused_before_it_is_sent():
     parrot = Parrot()
     with pytest.raises(ContextOverflow, match="context_tokens"):
-        assistant_with(model=parrot).ask("Why? " * 9_000)
+        assistant_with(model=parrot, context_tokens=4000).ask("Why? " * 9_000)
     assert parrot.requests == []
 
 
