@@ -19,7 +19,9 @@ _MARKER = re.compile(
     r"|(?:\d{1,3}|[a-zA-Z]|[ivxIVX]+)\.|\d+(?:\.\d+)+\.|\d+(?:\.\d+){2,}"
     r"|(?i:section|article|item|clause|part|note|§) ?[\dIVX][\w.]*:?|(?P<bare>\d\d?(?:\.\d+)?)"
 )
-_CAPTION = re.compile(r"(?i:table|tabelle|tableau|figure|fig\.) ?[A-Z]?[-.]?\d[\w.-]*[.:]")
+_CAPTION = re.compile(
+    r"(?i:table|tabelle|tableau|figure|fig\.) ?[A-Z]?[-.]?\d[\w.-]*?([.:](?!\d)|$| )"
+)
 _LONG_TEXT = 30
 
 
@@ -103,7 +105,9 @@ def _is_one_text(cells: Line) -> bool:
     if is_figure(cells[-1].text):
         return False
     if not (marker := _MARKER.fullmatch(first)):
-        return _CAPTION.match(first) is not None
+        caption = _CAPTION.match(first)
+        is_long = caption and max(len(cell.text) for cell in cells) > _LONG_TEXT
+        return bool(caption and (is_long or caption[1].strip()))
     if len(cells) == 2:
         return not marker["bare"] or len(cells[1].text) > _LONG_TEXT
     # Justified text, or two spaces after a full stop, leave narrow gaps within a sentence.

@@ -188,3 +188,9 @@ def test_a_caption_is_the_lead_of_its_table():
     rows = [["Item", "2023"], ["Ropes", "1,200"], ["Chains", "40"]]
     [table] = sections_of([at(72, 725, "Balance sheet"), *rows_at(rows, XS)])
     assert chunk(table).lead == "Balance sheet"
+
+
+def test_a_caption_under_a_table_is_no_row_of_it():
+    caption = ["Table 1", "What was sold in the year, by kind of goods"]
+    rows = [["Item", "2023"], ["Ropes", "1,200"], ["Chains", "40"]]
+    assert lines_on(*rows_at([*rows, caption], XS)) == [*map(format_row, rows), " ".join(caption)]
