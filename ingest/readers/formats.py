@@ -10,6 +10,7 @@ READERS = {
     "office.word": "docx docm dotx",
     "office.open_text": "odt ott",
     "office.old_text": "doc dot rtf",
+    "office.flat_opendocument": "fodt fods fodp",
     "ebook": "epub",
     "office.sheets": "xlsx xlsm xlsb xltx xls ods ots",
     "office.slides": "pptx pptm ppsx potx odp otp odg",
@@ -23,7 +24,7 @@ READERS = {
     "org": "org",
     "delimited": "csv tsv tab psv",
     "json": "json jsonl ndjson geojson",
-    "xml": "xml rss atom svg opml kml gpx fodt fods fodp dita xliff",
+    "xml": "xml rss atom svg opml kml gpx dita xliff",
     "notebook": "ipynb",
     "subtitles": "srt vtt sbv ass ssa",
     "archive": "zip tar gz tgz bz2 xz",
@@ -75,6 +76,8 @@ def reader_of(source: Source) -> str:
         return containers.reader_of_package(source) or by_extension
     if signature and (signature, source.extension) != ("mailbox", "eml"):
         return _BY_SIGNATURE[signature]
+    if by_extension == "office.flat_opendocument":
+        return by_extension if b"<office:document " in source.head else "xml"
     if by_extension.startswith(_BINARY_READERS) or not source.extension:
         return _without_signature(source, by_extension)
     if by_extension in ("plain_text", "source_code") and source.extension not in ("vue", "php"):
