@@ -93,7 +93,7 @@ def small_files(count: int) -> Figures:
         env = os.environ | {"IBID_HOME": str(Path(scratch, "home"))}
         first = run([*IBID, "search", "--from", docs, "ticket 7"], env)
         yield f"{count:,} small files, until searchable", first.seconds
-        run([*IBID, "ingest"], env)
+        run([*IBID, "ingest", docs], env)
         yield f"{count:,} small files, nothing changed", median_seconds([*IBID, "ingest"], env)
 
 

@@ -22,6 +22,8 @@ from assistant.retrieval import CollectionRetriever
 from assistant.tools.documents import DocumentTools
 from ingest import readers
 from ingest.collection import Collection
+from ingest.discovery.file_filter import FileFilter
+from ingest.discovery.rules import Rules
 from ingest.discovery.scan import scan
 from ingest.errors import Unreadable
 from ingest.pipeline.reader_pool import ReaderPool
@@ -71,7 +73,11 @@ def cpu_of_all_processes() -> float:
 def print_reader_rates(folders: list[Path]) -> None:
     """In one process, by CPU time, after a first reading that loads the libraries."""
     families = defaultdict(list)
-    for path in (Path(file) for folder in folders for file in scan(folder.resolve()).files):
+    for path in (
+        Path(file)
+        for folder in folders
+        for file in scan(str(folder.resolve()), FileFilter(Rules(()))).files
+    ):
         with suppress(Unreadable):
             if length := sum(len(section.text) for section in read(path).sections):
                 seconds = seconds_of(partial(read, path), time.process_time)

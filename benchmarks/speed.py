@@ -58,7 +58,7 @@ class Bench:
         batch = [*IBID, "search", "-k10", "--json", "--batch"]
         env = {**os.environ, "IBID_HOME": str(self.scratch / "first"), "IBID_MODEL": "quote"}
         first = run([*IBID, "ask", "--from", self.docs, self.asked()[0]], env)
-        early = run([*batch, self.questions], env)
+        early = run([*batch, self.questions, "--from", self.docs], env)
 
         env["IBID_HOME"] = str(self.scratch / "whole")
         ingest = run([*IBID, "ingest", self.docs], env)
