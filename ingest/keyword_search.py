@@ -14,7 +14,7 @@ from tantivy import Query as Query
 
 from ingest.store.keywords import schema
 from ingest.text.language import is_unspaced
-from ingest.text.terms import analyzer, dotted_numbers
+from ingest.text.terms import analyzer, dotted_numbers, terms
 
 Scores = NDArray[np.float64]
 
@@ -131,6 +131,27 @@ class Lexicon:
         words = {word: 1 for _, word in self.words(text)}
         query = any_of([*words_in("text", words), *words_in("context", words)])
         return self.searcher.cardinality(query, "content")
+
+    def documents_with(self, phrase: str, inside: Query | None = None) -> float:
+        """How many documents have the words together, in their text or in what names them."""
+        readings = {tuple(terms(phrase, language)) for language in self._languages}
+        query = any_of(
+            Query.phrase_query(schema(), "text", list(stems), PAIR_SLOP)
+            if len(stems) > 1
+            else Query.term_query(schema(), "text", stems[0], "basic")
+            for stems in readings
+            if stems
+        )
+        labels = [
+            Query.boolean_query(
+                [(Occur.Must, Query.term_query(schema(), "context", s, "basic")) for s in stems]
+            )
+            for stems in readings
+        ]
+        query = any_of([query, *labels])
+        return self.searcher.cardinality(
+            query.and_must_match(inside) if inside else query, "content"
+        )
 
     def best(self, query: Query, limit: int, field: str = "id") -> dict[int, float]:
         """The scores of the best passages, by their numbers or by another field."""

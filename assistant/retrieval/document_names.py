@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ingest import Catalog
+from ingest import Catalog, StoredPassage
 from ingest.keyword_search import Lexicon, Query
 from ingest.text.file_names import names_of
 from ingest.text.language import ENGLISH_STOP_WORDS
@@ -19,6 +19,8 @@ LEAST_COVERAGE = 0.45
 EARLIER_WEIGHT = 0.7
 NAME_SPREAD = 1.5
 """A word in lower case is a name if no more than this many documents use it for each it names."""
+MENTIONS = 0.6
+"""The strength of a passage that mentions a company, in a document that is not about it."""
 CANDIDATES = 100
 MOST_SEARCHED = 4
 _LONGEST_JOIN = 3
@@ -32,6 +34,23 @@ class Naming:
     """For each content named, from 0 to 1."""
     offsets: set[int] = field(default_factory=set)
     """Where the words that name the best of them start in the question, if it has any."""
+    subjects: list[str] = field(default_factory=list)
+    """The companies and parties by which they are named."""
+    leads: list[int] = field(default_factory=list)
+    """For each of those, the content that fits best."""
+    asked: str = ""
+    """The rest of the question, if it was this one that named a company or party."""
+    has_own_year: bool = False
+
+    def strength_of(self, passage: StoredPassage) -> float:
+        if strength := self.strengths.get(passage.content):
+            return strength
+        return MENTIONS * any(name.casefold() in passage.body.casefold() for name in self.subjects)
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the question itself names them, and not an earlier one."""
+        return bool(self.offsets or self.asked or self.has_own_year)
 
     @property
     def confidence(self) -> float:
@@ -41,6 +60,12 @@ class Naming:
     def strongest(self) -> list[int]:
         best = sorted(self.strengths, key=lambda content: -self.strengths[content])[:MOST_SEARCHED]
         return [content for content in best if self.strengths[content] > 0.8 * self.confidence]
+
+    @property
+    def groups(self) -> list[list[int]]:
+        """The sets of contents that are each searched on their own."""
+        apart = [[lead] for lead in self.leads] if len(self.leads) > 1 else []
+        return [self.strongest, *apart] if self.strengths else []
 
     @property
     def is_settled(self) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from assistant.analysis.word_overlap import abridged
 from assistant.retrieval.document_names import Names, Naming
 from assistant.retrieval.interface import Utterance
+from assistant.retrieval.subjects import Subjects
 from ingest.keyword_search import Lexicon, Word
 from ingest.text.language import language_of
 from ingest.text.terms import normalised
@@ -30,7 +31,9 @@ _ASKS_FOR_FIGURE = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class ParsedQuestion:
+    whole: str
     text: str
+    """Without the words that name a document by its company or parties."""
     language: str
     sequence: list[Word]
     words: dict[Word, float]
@@ -54,13 +57,14 @@ class ParsedQuestion:
 
 
 def read_question(
-    question: str, history: Sequence[Utterance], lexicon: Lexicon, names: Names
+    question: str, history: Sequence[Utterance], lexicon: Lexicon, names: Names, subjects: Subjects
 ) -> ParsedQuestion:
     text = _searchable(abridged(question))
     recent = list(history[-len(TURN_WEIGHTS) :])[::-1]
     turns = [_searchable(turn.content[:LONGEST_TURN]) for turn in recent]
     said = [words for words, turn in zip(turns, recent, strict=True) if turn.role == "user"]
-    naming = names.named(text, said)
+    naming = subjects.named(text, said, names.named(text, said))
+    whole, text = text, naming.asked or text
 
     placed = _without_small_talk(text, lexicon) if turns else lexicon.words(text)
     discounted = 1 - NAME_DISCOUNT * naming.confidence
@@ -73,9 +77,9 @@ def read_question(
             topic_words[word] += TOPIC_DECAY**age
     cited = [source for turn in recent[:2] for source in turn.sources]
     sequence = [word for _, word in placed]
-    language = language_of(text, lexicon.commonest_language)
+    language = language_of(whole, lexicon.commonest_language)
     return ParsedQuestion(
-        text, language, sequence, words, naming, turns, turn_words, topic_words, cited
+        whole, text, language, sequence, words, naming, turns, turn_words, topic_words, cited
     )
 
 

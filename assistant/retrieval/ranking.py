@@ -23,6 +23,9 @@ WEAK_MATCH = 6
 # The other terms, against keyword scores that reach nearly 1.
 MEANING = 1.5
 NAMED = 0.7
+ABOUT = 1.2
+"""In place of NAMED, for the documents of a company or party."""
+PLACES_FOR_EACH = 2
 FIGURES = 0.25
 TABLE_DIGIT_SHARE = 0.2
 RERANKER = 0.08
@@ -77,8 +80,9 @@ class Ranking:
         self.terms["meaning"] = MEANING * _filled_in(cosines, self.total)
 
     def add_priors(self) -> None:
-        strengths = self.asked.naming.strengths
-        self.terms["named"] = np.array([NAMED * strengths.get(p.content, 0) for p in self.passages])
+        naming = self.asked.naming
+        strengths = np.array([naming.strength_of(passage) for passage in self.passages], float)
+        self.terms["named"] = (ABOUT if naming.subjects else NAMED) * strengths
         if self.asked.wants_figure:
             shares = np.array([_digit_share(passage.body) for passage in self.passages])
             self.terms["figures"] = FIGURES * np.minimum(shares / TABLE_DIGIT_SHARE, 1)
@@ -101,9 +105,9 @@ class Ranking:
         score += CITED * np.array([passage.content in cited for passage in self.passages])
         if cosines is not None:
             score += TURN_MEANING * _filled_in(cosines, match)
-        if asked.naming.offsets:
+        if asked.naming.is_own:
             # Earlier turns may not pull the question away from a document that it names.
-            score *= 1 - (self.terms["named"].max() - self.terms["named"])
+            score *= np.maximum(0, 1 - (self.terms["named"].max() - self.terms["named"]))
         else:
             self.terms["named"] *= need
         self.terms["history"] = need * score
@@ -129,6 +133,17 @@ class Ranking:
         gains[best] = np.median(logits) - logits.min()
         gains[judged] = logits - logits.min()
         self.terms["reranker"] = RERANKER * (1 - 0.8 * self._need_of_history) * gains
+
+    def share_places(self) -> None:
+        """Of several documents that are named, each has its best passages near the top."""
+        leads = self.asked.naming.leads
+        for place in range(PLACES_FOR_EACH if len(leads) > 1 else 0):
+            total, order = self.total, self.best(len(self.passages))
+            own = ([i for i in order if self.passages[i].content == lead] for lead in leads)
+            taken = [indexes[: place + 1] for indexes in own]
+            rivals = [i for i in order if not any(i in indexes for indexes in taken)]
+            for index in (indexes[-1] for indexes in taken if indexes and rivals):
+                self.terms["named"][index] += max(0, total[rivals[0]] - total[index] + 1e-6)
 
 
 def _filled_in(cosines: Scores, keywords: Scores) -> Scores:

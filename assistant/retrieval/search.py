@@ -1,7 +1,7 @@
 """One search: read the question, gather candidates, score them, choose what to show."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from assistant.retrieval.interface import Utterance
 from assistant.retrieval.question import NAME_DISCOUNT, ParsedQuestion, read_question
 from assistant.retrieval.ranking import Ranking, words_in_headings
 from assistant.retrieval.selection import Choice, select
+from assistant.retrieval.subjects import Subjects
 from assistant.retrieval.vector_scores import VectorScorer
 from ingest import Passage, Stores, View
 from ingest.encoders.local import Vectors
@@ -35,12 +36,13 @@ class Search:
         self._lexicon = Lexicon(stores.keywords.searcher(), catalog.texts.languages())
         self._contents = view.contents
         self._inside = None if self._contents is None else within(self._contents, view.spans)
+        self._subjects = Subjects(self._lexicon, catalog, self._inside)
         has_vectors = stages.vectors and catalog.vectors.any()
         self._vectors = VectorScorer(stores, view) if has_vectors else None
 
     def run(self, question: str, history: Sequence[Utterance], limit: int) -> list[Passage]:
         names = Names(self._lexicon, self._catalog, self._inside)
-        asked = read_question(question, history, self._lexicon, names)
+        asked = read_question(question, history, self._lexicon, names, self._subjects)
         vectors = self._embed(asked)
         candidates = self._keyword_candidates(asked, limit) if self._stages.keywords else set()
         if self._vectors and vectors is not None:
@@ -49,15 +51,19 @@ class Search:
             candidates.update(
                 self._vectors.nearest(vectors, max(BY_MEANING, limit), self._contents)
             )
-            if named := asked.naming.strongest:
+            for named in asked.naming.groups:
                 candidates.update(self._vectors.nearest(vectors[:1], IN_NAMED, named))
         ranking = self._rank(asked, vectors, candidates)
-        return self._located(select(ranking, self._catalog.texts, limit))
+        found = self._located(select(ranking, self._catalog.texts, limit))
+        identities = [(content, passage.identity) for content, passage in found]
+        unknown = self._subjects.unknown(asked.whole, asked.naming, identities)
+        return [replace(passage, unknown_names=unknown) for _, passage in found]
 
     def _rank(
         self, asked: ParsedQuestion, vectors: Vectors | None, candidates: set[int]
     ) -> Ranking:
-        ranking = Ranking(asked, self._catalog.texts.passages(candidates))
+        passages = self._catalog.texts.passages(candidates)
+        ranking = Ranking(asked, self._subjects.without_others(asked.naming, passages))
         if not ranking.passages:
             return ranking
         if self._stages.keywords:
@@ -72,6 +78,7 @@ class Search:
             ranking.add_history(self._lexicon, cosines[-1] if cosines else None, cited)
         if self._stages.rerank:
             ranking.add_reranker()
+        ranking.share_places()
         return ranking
 
     def _embed(self, asked: ParsedQuestion) -> Vectors | None:
@@ -95,7 +102,10 @@ class Search:
             words = {word: weight / 2 for word, weight in asked.topic_words.items()}
             words |= {word: own + words.get(word, 0) for word, own in asked.words.items()}
             found.update(self._by_keywords(words, depth, self._inside))
-        if named := asked.naming.strongest:
+        if asked.text != asked.whole:  # Other documents may speak of the same company.
+            whole = {word: 1 for _, word in self._lexicon.words(asked.whole)}
+            found.update(self._by_keywords(whole, BY_KEYWORDS // 3, self._inside))
+        for named in asked.naming.groups:
             found.update(self._by_keywords(asked.words, IN_NAMED, within(named, self._view.spans)))
         return found
 
@@ -104,15 +114,16 @@ class Search:
         query = query.and_must_match(inside) if inside else query
         return list(self._lexicon.best(query, depth))
 
-    def _located(self, choices: Sequence[Choice]) -> list[Passage]:
+    def _located(self, choices: Sequence[Choice]) -> list[tuple[int, Passage]]:
         """Copies share their passages. Each passage is given once, under a path in scope."""
         paths = self._catalog.files.paths_of({choice.run[0].content for choice in choices})
-        found = []
+        contents, found = [], []
         for choice in choices:
             passage, terms = choice.joined, choice.explanation
             if source := next(filter(self._view.answers, paths.get(passage.content, ())), None):
+                contents.append(passage.content)
                 score = sum(terms.values())
                 found.append(
                     Passage(source, passage.text, passage.place, score, choice.relevance, terms)
                 )
-        return self._view.identified(found)
+        return list(zip(contents, self._view.identified(found), strict=True))

@@ -6,6 +6,8 @@ from itertools import islice
 
 from assistant.analysis.confidence import looks_weak
 from assistant.analysis.overview import documents_meant, wants_overview
+from assistant.analysis.question_names import what_is_asked
+from assistant.analysis.word_overlap import abridged
 from assistant.conversation.conversation import Conversation
 from assistant.messages import Turn
 from assistant.retrieval import CollectionRetriever, Retriever, Utterance
@@ -66,6 +68,9 @@ class PassageFinder:
             return ""
         if not passages:
             return prompts.NO_PASSAGES
+        if names := dict.fromkeys(name for each in passages for name in each.unknown_names):
+            return prompts.UNKNOWN_NAMES.format(names=" and ".join(names))
+        question = what_is_asked(abridged(question), [passage.identity for passage in passages[:1]])
         is_weak = not wants_overview(question) and looks_weak(question, passages)
         return prompts.WEAK if is_weak else ""
 

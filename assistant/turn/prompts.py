@@ -30,6 +30,9 @@ arithmetic, or before saying that something is not there."""
 
 WEAK = "These passages match the question weakly and may not answer it. Do not stretch them."
 NO_PASSAGES = "The search found no passages for this question."
+UNKNOWN_NAMES = """\
+The question names {names}, which none of these documents mentions. They are about others, as \
+their labels show. Say so, and do not give what they say of others as the answer."""
 
 ANSWER_NOW = """\
 The limit on tool calls is reached. Answer now from what you have, and say what you could not \

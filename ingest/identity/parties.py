@@ -21,6 +21,7 @@ _NAME = re.compile(
     rf"(?<![\w'’.-]){_WORD}(?:(?<=\b[A-Z])\.)?"
     rf"(?:,?\s{_FORM}|(?<!\w\w\.){_LINK}{_WORD}(?:(?<=\b[A-Z])\.)?){{0,9}}+"
 )
+_UNDERLINING = re.compile(r"(?m)^[-_= ]{3,}\n")
 _AGREEMENT = re.compile(r"agreement|contract|lease|deed|amendment|vertrag", re.IGNORECASE)
 _BETWEEN = re.compile(r"\b(?:between|among(?:st)?|made by|zwischen)\b:?", re.IGNORECASE)
 _JOINING = re.compile(r"\b(?:BY AND )?(?:BETWEEN|AMONG|AND|Between|And)\b")
@@ -29,6 +30,7 @@ RECITALS = re.compile(r"\b(?:whereas|recitals|witnesseth|background|now,? theref
 """Where a contract turns from itself to what went before it."""
 _BODY = re.compile(r"\b(?:University|Bank|Trust|Funds?|Foundation|Institute|Association)\b", re.I)
 _DESCRIBED = re.compile(r",?\s(?:\((?:the|herein|[\"“])|an?\s(?:individual|resident)|residing)")
+_INTRODUCED = re.compile(r"\.?,?\s(?:an?\s|\((?:the|herein|[\"“])|having|with its)", re.I)
 _NO_PERSON = re.compile(r"\d|\b(?:agreement|part(?:y|ies)|date|street|road|avenue)\b", re.I)
 # A form says under each blank what belongs in it.
 _CAPTION = re.compile(r"\((?:exact )?name of (?:the )?(?:registrant|issuer|company|org)", re.I)
@@ -36,8 +38,9 @@ _CAPTION = re.compile(r"\((?:exact )?name of (?:the )?(?:registrant|issuer|compa
 
 def organisations_of(opening: str, title: str, pages: Sequence[Section]) -> tuple[str, ...]:
     """`pages` are searched for a company that is named again and again, if the opening has none."""
-    found = _parties(opening) if _AGREEMENT.search(title or opening[:200]) else []
-    found = found or _captioned(opening) or _on_cover(opening, bool(pages)) or _commonest(pages)
+    opening = _UNDERLINING.sub("", opening)
+    parties = _parties(opening) if _AGREEMENT.search(title or opening[:200]) else []
+    found = _captioned(opening) or parties + _on_cover(opening, bool(pages)) or _commonest(pages)
     distinct: dict[str, str] = {}
     for name in found:
         distinct.setdefault(without_legal_form(name).casefold(), " ".join(name.split()))
@@ -79,6 +82,11 @@ def _parties(opening: str) -> list[str]:
                 is_named = is_listed and (is_first or is_described) and " " in name
                 if is_organisation(name) or (is_named and not _NO_PERSON.search(name)):
                     found.append(name)
+    # However the sentence runs, a company that is introduced in the preamble is a party.
+    preamble = RECITALS.split(opening[: 2 * PREAMBLE_CHARACTERS], maxsplit=1)[0]
+    for start, name in _names(preamble):
+        if is_organisation(name) and _INTRODUCED.match(preamble, start + len(name)):
+            found.append(name)
     return found
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from statistics import fmean
 
 from assistant.analysis.confidence import convinces, logits_of, one_stands_out
+from assistant.analysis.question_names import what_is_asked
 from assistant.analysis.statements import context_of, in_context, letters_of
 from assistant.analysis.word_overlap import (
     Shares,
@@ -61,11 +62,14 @@ def choose(
     question: str, history: Sequence[Utterance], sources: Mapping[int, Passage]
 ) -> list[Candidate]:
     """Best first, with those of one passage together and in their order. Empty, to decline."""
+    if any(passage.unknown_names for passage in sources.values()):
+        return []
     if opening := opening_candidates(question, sources):
         return opening
     if (clause := clause_candidates(question, sources)) is not None:
         return clause
-    question = core_of(question)
+    identities = [passage.identity for passage in sources.values()]
+    question = core_of(what_is_asked(abridged(question), identities[:1]))
     languages = {number: language_of(passage.text) for number, passage in sources.items()}
     earlier = _subject(history, [(in_context(p), languages[n]) for n, p in sources.items()])
     rated = _rated(question, earlier, history, sources, languages)

@@ -1,0 +1,81 @@
+"""Which document a question means by a company or a party."""
+
+import pytest
+
+from assistant.analysis.question_names import what_is_asked
+from assistant.providers.quote import NO_ANSWER, quote_answer
+from assistant.retrieval import CollectionRetriever, Utterance
+from assistant.turn.passage_finder import PassageFinder
+from ingest import DocumentIdentity
+from tests.support.folders import names, prose
+
+SUPPLY = DocumentIdentity("Supply Agreement", "", ("Harbour Lines Ltd", "Kestrel Marine, Inc."))
+
+
+def contract(one, other, law):
+    return (
+        f"SUPPLY AGREEMENT\n\nThis Agreement is made between {one} and {other}.\n\n{prose(3)}\n\n"
+        f"This Agreement is governed by the laws of {law}. Its patents are an exception.\n"
+    )
+
+
+def report(company, year, staff):
+    return f"Annual Report {year}\n\n{company}\n\nWe employ {staff} people.\n"
+
+
+@pytest.fixture
+def retriever(ingested):
+    files = {
+        "scan1.txt": contract("Harbour Lines Ltd", "Kestrel Marine, Inc.", "Ohio"),
+        "scan2.txt": contract("Otter Foods LLC", "Wren Packaging GmbH", "Texas"),
+        "scan3.txt": report("General Pumps Inc.", 2022, 410),
+        "scan4.txt": report("General Pumps Inc.", 2023, 520),
+        "scan5.txt": report("Alder Tools Ltd", 2023, 77),
+    }
+    return CollectionRetriever(ingested(files))
+
+
+def quoted(retriever, question):
+    return quote_answer(question, [], dict(enumerate(retriever.retrieve(question), 1)))
+
+
+@pytest.mark.parametrize(
+    ("question", "asked"),
+    [
+        ("Under the supply agreement with Kestrel Marine, who pays tax?", "who pays tax?"),
+        ("Who pays tax in Kestrel's contract?", "Who pays tax ?"),
+        ("Take the deal between Harbour Lines and Kestrel Marine, Inc.; who pays?", "who pays?"),
+        ("Can Kestrel Marine terminate?", "Can Kestrel Marine terminate?"),
+        ("The Kestrel Marine agreement", "The Kestrel Marine agreement"),
+    ],
+)
+def test_the_words_that_name_a_document_are_parted_from_the_rest(question, asked):
+    assert what_is_asked(question, [SUPPLY]) == asked
+
+
+def test_a_party_chooses_the_contract(retriever):
+    answer = quoted(retriever, "Which law governs our contract with Wren Packaging?")
+    assert "laws of Texas" in answer
+    assert "Ohio" not in answer
+
+
+def test_the_year_chooses_among_a_company_s_reports(retriever):
+    question = "How many people did General Pumps employ in 2022?"
+    assert names(retriever.retrieve(question))[0] == "scan3.txt"
+    assert names(retriever.retrieve("How many people does General Pumps employ?"))[0] == "scan4.txt"
+    assert (
+        names(retriever.retrieve("And in 2023?", [Utterance("user", question)]))[0] == "scan4.txt"
+    )
+
+
+def test_each_company_that_is_named_has_a_passage(retriever):
+    found = retriever.retrieve("Does Alder Tools or General Pumps employ more people?", limit=2)
+    assert sorted(names(found)) == ["scan4.txt", "scan5.txt"]
+
+
+@pytest.mark.parametrize("name", ["General Motors", "Walrus", "Heron Tools Ltd"])
+def test_a_company_that_no_document_is_about_is_not_answered_for(retriever, name):
+    question = f"How many people did {name} employ in 2023?"
+    assert quoted(retriever, question) == NO_ANSWER
+    caveat = PassageFinder(retriever, None, 10).caveat(question, retriever.retrieve(question))
+    assert f"names {name.removesuffix(' Ltd')}, which none" in caveat
