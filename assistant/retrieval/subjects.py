@@ -45,7 +45,8 @@ class Subjects:
 
     def named(self, question: str, earlier: Sequence[str], by_name: Naming) -> Naming:
         """`by_name` is what file names and titles gave, which stands if nobody is named."""
-        for text in [question, *(earlier[:2] if not by_name.is_own else ())]:
+        names_its_own = any(question[at].isalpha() for at in by_name.offsets)
+        for text in [question, *([] if names_its_own else earlier)]:
             documents = self._candidates(text)
             if mentions := self._mentions(text, documents):
                 break
