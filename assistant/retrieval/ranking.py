@@ -16,6 +16,7 @@ from ingest.keyword_search import Lexicon, Query, Scores, Weighted, pairs_in_tex
 CONTEXT = 0.35
 PAIRS = 0.3
 LEAD = 1.3
+PAGE = 0.6
 DOCUMENT = 0.6
 WEAK_MATCH = 6
 """Added to the best keyword score before dividing by it, so that a poor best stays poor."""
@@ -73,6 +74,10 @@ class Ranking:
             "headings": lexicon.scores(words_in_headings(words), self.ids),
             "document": DOCUMENT * (documents - np.median(documents)),
         }
+        if any(paged := [bool(p.section_place.page) for p in self.passages]):
+            pages = lexicon.group_scores(words, "page", [p.page_key for p in self.passages])
+            # A passage with no page is its own, so that neither kind crowds out the other.
+            parts["page"] = PAGE * np.where(paged, pages, text)
         scale = np.sum(list(parts.values()), axis=0).max() + WEAK_MATCH
         self.terms |= {name: scores / scale for name, scores in parts.items()}
 

@@ -5,8 +5,11 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from typing import Self
 
+from assistant.analysis.question_filters import filters_in
+from assistant.analysis.word_overlap import abridged
 from assistant.retrieval.interface import Utterance
 from ingest import Collection, Filter, IbidError, Passage, Scope
 from ingest.system.paths import Paths
@@ -62,6 +65,16 @@ class CollectionRetriever:
             if self.rerank and is_downloaded(RERANKER):
                 load_reranker()
 
+    def scope_for(self, question: str, within: Paths = ()) -> tuple[Scope, str]:
+        """Narrowed by any sender or period that the question gives, and a sentence to say so."""
+        scope = self.scope.narrowed(within)
+        readings = list(filters_in(abridged(question), date.today()))
+        for reading in readings:
+            if not self.collection.is_empty(narrow := scope.filtered(reading)):
+                return narrow, f"Searched only the documents {reading}, as the question says."
+        unmet = f"No document is {readings[0]}, so the others were searched." if readings else ""
+        return scope, unmet
+
     def retrieve(
         self,
         question: str,
@@ -71,7 +84,7 @@ class CollectionRetriever:
         within: Sequence[str] = (),
     ) -> list[Passage]:
         self.warm_up()
-        collection, scope = self.collection, self.scope.narrowed(within)
+        collection, scope = self.collection, self.scope_for(question, within)[0]
         from assistant.retrieval.search import Search, Stages
 
         stages = Stages(self.vectors, self.keywords, self.rerank)

@@ -50,7 +50,7 @@ class Choice:
 def select(ranking: Ranking, texts: Texts, limit: int) -> list[Choice]:
     passages = ranking.passages
     totals = ranking.total
-    pages = np.array([p.section if p.section_place.page else -p.id for p in passages])
+    pages = np.array([passage.page_key for passage in passages])
     penalties = np.zeros(len(passages))
     copies: set[int] = set()
     chosen: list[Choice] = []

@@ -57,13 +57,13 @@ class Subjects:
             is_rival = other in documents and is_about_its_authors(documents[other].identity)
             if not is_rival or _FILE.search(question):
                 return by_name  # As in "What does handbook.md say of Kestrel Ltd?".
-        words = set(terms(text, NAME_LANGUAGE))
+        words = {word for word in terms(text, NAME_LANGUAGE) if not _YEAR.fullmatch(word)}
         years = _years(question) or _years(text)
         scores = {
             content: sum(content in holders for holders in mentions.values())
             + TITLE * _share_of_title(documents[content].identity.title, words)
             + YEAR * _fit(documents[content].identity.date, years)
-            + FILE_NAME * by_name.strengths.get(content, 0)
+            + FILE_NAME * by_name.strengths.get(content, 0) * (text is question)
             for content in sorted(meant)
         }
         # With no year named, the latest is the likeliest to be meant.

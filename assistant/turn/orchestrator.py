@@ -40,11 +40,13 @@ class Orchestrator:
             yield events.Searching()
         search = in_thread(lambda: self.finder.search(question, self.conversation, within))
         passages, notices = await asyncio.gather(search, self._get_ready())
+        if understood := await in_thread(lambda: self.finder.understood(question, within)):
+            notices.append(understood)
         for text in notices:
             yield events.Notice(text)
 
         sources = Sources(self.conversation)
-        parts = self._parts(question, sources.number(passages))
+        parts = self._parts(question, sources.number(passages), understood)
         exchange = Exchange(self.model, self.conversation, parts)
         check = AnswerCheck(
             exchange,
@@ -100,14 +102,15 @@ class Orchestrator:
         offered = self.tools.offered() if self.model.takes_tools and self.max_rounds else []
         return [ToolSpec(tool.name, tool.description, tool.schema) for tool in offered]
 
-    def _parts(self, question: str, passages: dict[int, Passage]) -> PromptParts:
+    def _parts(self, question: str, passages: dict[int, Passage], understood: str) -> PromptParts:
+        caveat = self.finder.caveat(question, list(passages.values()))
         return PromptParts(
             instructions=prompts.instructions(
                 self.role, documents=self.finder.retriever is not None
             ),
             question=question,
             passages=passages,
-            caveat=self.finder.caveat(question, list(passages.values())),
+            caveat=f"{understood} {caveat}".strip(),
             tools=self._tool_specs(),
         )
 

@@ -50,7 +50,10 @@ class PassageFinder:
         """No search finds what a document is about, but its first lines usually say."""
         if not isinstance(self.retriever, CollectionRetriever) or not wants_overview(question):
             return []
-        collection, scope = self.retriever.collection, self.retriever.scope.narrowed(within)
+        collection, (scope, _) = (
+            self.retriever.collection,
+            self.retriever.scope_for(question, within),
+        )
         sources = [p.source for p in found] or [d.source for d in collection.documents(scope)]
         if not (meant := documents_meant(question, sources)):
             return []
@@ -62,6 +65,12 @@ class PassageFinder:
             shown = (s for s in collection.sections(source) if view.shows(source, s.place.part))
             openings += opening(source, shown)
         return view.identified(openings)
+
+    def understood(self, question: str, within: Sequence[str]) -> str:
+        """Blocks. A sentence on the sender or period to which the question held the search."""
+        if not isinstance(self.retriever, CollectionRetriever):
+            return ""
+        return self.retriever.scope_for(question, within)[1]
 
     def caveat(self, question: str, passages: Sequence[Passage]) -> str:
         if self.retriever is None:

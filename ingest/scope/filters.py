@@ -48,8 +48,11 @@ class Filter:
     def __str__(self) -> str:
         labels = {"by": self.by, "tagged": self.tags, "of type": self.types}
         words = [f"{label} {' or '.join(values)}" for label, values in labels.items() if values]
-        words += [self.since and f"since {self.since}", self.until and f"until {self.until}"]
-        return ", ".join(filter(None, words))
+        if self.since and self.since == self.until:
+            return ", ".join([*words, f"dated {self.since}"])
+        ends = [self.since and f"from {self.since}", self.until and f"up to {self.until}"]
+        words += [f"dated {' '.join(filter(None, ends))}"] if any(ends) else []
+        return ", ".join(words)
 
     def passes(self, identity: DocumentIdentity, name: str) -> bool:
         """`name` is the file's. A document with no date is in no period."""

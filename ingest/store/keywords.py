@@ -18,7 +18,7 @@ from ingest.system.locks import file_lock
 from ingest.text.file_names import NAMED_COPIES, name_of, names_of
 from ingest.text.terms import NAME_LANGUAGE, analyzer, dotted_terms, normalised
 
-LAYOUT = 6
+LAYOUT = 7
 """Raise it when terms or fields change, and existing indexes are rebuilt."""
 _NATIVE = "english"
 """A field has one analyzer, which is a third quicker than tokens passed in from Python."""
@@ -35,6 +35,7 @@ def schema() -> tantivy.Schema:
     builder.add_unsigned_field("id", indexed=True, fast=True)
     builder.add_unsigned_field("content", indexed=True, fast=True)
     builder.add_unsigned_field("section", indexed=True, fast=True)
+    builder.add_unsigned_field("page", indexed=True, fast=True)
     builder.add_text_field("text", tokenizer_name=_NATIVE)
     builder.add_text_field("lead", tokenizer_name=_NATIVE, index_option="freq")
     builder.add_text_field("context", tokenizer_name=_NATIVE, index_option="freq")
@@ -126,6 +127,7 @@ class KeywordIndex:
             document.add_unsigned("id", passage.id)
             document.add_unsigned("content", passage.content)
             document.add_unsigned("section", passage.section)
+            document.add_unsigned("page", passage.page_key)
             if passage.section_place.page:
                 _add(document, "lead", passage.lead, passage.language)
             _add(document, "text", passage.text, passage.language)

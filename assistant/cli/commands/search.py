@@ -56,6 +56,10 @@ def search(
         with Activity() as activity:
             activity.show("Searching")
             passages = retriever.retrieve(query, limit=limit)
+        if understood := retriever.scope_for(query)[1]:
+            note(understood)
+        if passages and (names := passages[0].unknown_names):
+            note(f"None of these documents mentions {' or '.join(names)}.")
         if as_json:
             out.json(_results(passages, explain))
         else:

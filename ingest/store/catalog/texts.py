@@ -40,6 +40,12 @@ class StoredPassage:
         return (self.header + self.body).rstrip().lstrip("\n")
 
     @property
+    def page_key(self) -> int:
+        """Shared by the passages of one page. Where there are no pages, each has its own."""
+        page = self.section_place.page
+        return 2**50 + self.content * 2**20 + page % 2**20 if page else self.id
+
+    @property
     def place(self) -> Place:
         place = self.section_place
         first = self.line + self.body[: len(self.body) - len(self.body.lstrip())].count("\n")
