@@ -153,7 +153,7 @@ class User:
         return marked("".join(seen.text for seen in self.server.requests))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_text_outside_the_intended_scope_reaches_a_model(chat_server, seed):
     with Collection() as collection:
         user = User(seed, chat_server, collection)

@@ -151,7 +151,7 @@ def test_a_full_disk_gets_a_message_and_loses_nothing(collection, folder, room):
 read_part = reader_pool._read_part
 
 
-def misbehave(path, part):
+def misbehave(path, *part):
     if path.endswith("crash.txt"):
         os.abort()
     if path.endswith("hang.txt"):
@@ -159,7 +159,7 @@ def misbehave(path, part):
     if path.endswith("hog.txt"):
         hoard = b"x" * 400_000_000
         time.sleep(60 + hoard[0])
-    return read_part(path, part)
+    return read_part(path, *part)
 
 
 def test_a_file_that_crashes_hangs_or_exhausts_its_reader_costs_only_itself(

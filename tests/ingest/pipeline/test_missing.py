@@ -94,8 +94,8 @@ def test_a_link_that_is_repointed_is_followed_with_its_patterns(collection, fold
 
 
 def while_reading(monkeypatch, action):
-    identify = reader_pool._identify
-    monkeypatch.setattr(reader_pool, "_identify", lambda path: action(path) or identify(path))
+    hashed = reader_pool._hashed
+    monkeypatch.setattr(reader_pool, "_hashed", lambda path: action(path) or hashed(path))
 
 
 def offline(path):
@@ -107,7 +107,7 @@ def test_a_cloud_file_is_read_though_its_download_changes_its_ctime(
 ):
     while_reading(monkeypatch, lambda path: path.chmod(0o640))
     assert collection.ingest(folder, quick=True).added == 3
-    monkeypatch.setattr(reader_pool, "_identify", offline)
+    monkeypatch.setattr(reader_pool, "_hashed", offline)
     assert collection.ingest(quick=True).unchanged == 3
 
 
