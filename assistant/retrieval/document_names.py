@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from assistant.retrieval import weights
 from ingest import Catalog, StoredPassage
 from ingest.keyword_search import Lexicon, Query
 from ingest.text.file_names import names_of
@@ -16,11 +17,8 @@ from ingest.text.language import ENGLISH_STOP_WORDS
 from ingest.text.terms import NAME_LANGUAGE, analyzer, terms
 
 LEAST_COVERAGE = 0.45
-EARLIER_WEIGHT = 0.7
 NAME_SPREAD = 1.5
 """A word in lower case is a name if no more than this many documents use it for each it names."""
-MENTIONS = 0.6
-"""The strength of a passage that mentions a company, in a document that is not about it."""
 CANDIDATES = 100
 MOST_SEARCHED = 4
 _LONGEST_JOIN = 3
@@ -45,7 +43,9 @@ class Naming:
     def strength_of(self, passage: StoredPassage) -> float:
         if strength := self.strengths.get(passage.content):
             return strength
-        return MENTIONS * any(name.casefold() in passage.body.casefold() for name in self.subjects)
+        return weights.MENTIONS * any(
+            name.casefold() in passage.body.casefold() for name in self.subjects
+        )
 
     @property
     def is_own(self) -> bool:
@@ -93,7 +93,7 @@ class Names:
         if naming.is_settled or not earlier:
             return naming
         inherited = {
-            mention.term: _Mention(mention.term, mention.weight * EARLIER_WEIGHT, ())
+            mention.term: _Mention(mention.term, mention.weight * weights.EARLIER_WEIGHT, ())
             for text in earlier
             for mention in self._mentions(text)
         }

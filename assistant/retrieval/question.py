@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from assistant.analysis.word_overlap import abridged
+from assistant.retrieval import weights
 from assistant.retrieval.document_names import Names, Naming
 from assistant.retrieval.interface import Utterance
 from assistant.retrieval.subjects import Subjects
@@ -14,11 +15,6 @@ from ingest.text.language import language_of
 from ingest.text.terms import normalised
 
 LONGEST_TURN = 600
-TURN_WEIGHTS = (1, 0.7, 0.2, 0.2, 0.2, 0.2)
-"""Latest first. The last two turns point at a passage; older ones only at a topic."""
-TOPIC_DECAY = 0.7
-NAME_DISCOUNT = 0.7
-"""Words that have chosen the document say little about which passage of it."""
 
 _WORD = re.compile(r"\w+")
 _SMALL_TALK = re.compile(
@@ -60,21 +56,21 @@ def read_question(
     question: str, history: Sequence[Utterance], lexicon: Lexicon, names: Names, subjects: Subjects
 ) -> ParsedQuestion:
     text = _searchable(abridged(question))
-    recent = list(history[-len(TURN_WEIGHTS) :])[::-1]
+    recent = list(history[-len(weights.TURN_WEIGHTS) :])[::-1]
     turns = [_searchable(turn.content[:LONGEST_TURN]) for turn in recent]
     said = [words for words, turn in zip(turns, recent, strict=True) if turn.role == "user"]
     naming = subjects.named(text, said, names.named(text, said))
     whole, text = text, naming.asked or text
 
     placed = _without_small_talk(text, lexicon) if turns else lexicon.words(text)
-    discounted = 1 - NAME_DISCOUNT * naming.confidence
+    discounted = 1 - weights.NAME_DISCOUNT * naming.confidence
     words = {word: discounted if at in naming.offsets else 1 for at, word in placed}
     turn_words: dict[Word, float] = defaultdict(float)
     topic_words: dict[Word, float] = defaultdict(float)
     for age, turn in enumerate(turns):
         for word in dict.fromkeys(word for _, word in _without_small_talk(turn, lexicon)):
-            turn_words[word] += TURN_WEIGHTS[age]
-            topic_words[word] += TOPIC_DECAY**age
+            turn_words[word] += weights.TURN_WEIGHTS[age]
+            topic_words[word] += weights.TOPIC_DECAY**age
     cited = [source for turn in recent[:2] for source in turn.sources]
     sequence = [word for _, word in placed]
     language = language_of(whole, lexicon.commonest_language)

@@ -1,49 +1,20 @@
-"""Score candidate passages. Each signal is a named term, and the terms add up.
-
-The weights were chosen on all the labelled sets together; see docs/benchmarks.md.
-"""
+"""Score candidate passages. Each signal is a named term, and the terms add up."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from assistant.retrieval import weights
 from assistant.retrieval.question import ParsedQuestion
 from ingest import StoredPassage
 from ingest.encoders import load_reranker, reranker_reads, sigmoid
 from ingest.keyword_search import Lexicon, Query, Scores, Weighted, pairs_in_text, words_in
 
-# Keyword scores, against BM25 of the passage's own words.
-CONTEXT = 0.35
-PAIRS = 0.3
-LEAD = 1.3
-PAGE = 0.6
-DOCUMENT = 0.6
-WEAK_MATCH = 6
-"""Added to the best keyword score before dividing by it, so that a poor best stays poor."""
-
-# The other terms, against keyword scores that reach nearly 1.
-MEANING = 1.5
-NAMED = 0.7
-ABOUT = 1.2
-"""In place of NAMED, for the documents of a company or party."""
-PLACES_FOR_EACH = 2
-FIGURES = 0.25
-TABLE_DIGIT_SHARE = 0.2
-RERANKER = 0.08
 RERANKED = 12
-
-# Earlier turns.
-TURN_WORDS = 1.8
-TURN_CONTEXT = 0.6
-TOPIC = 2.0
-TURN_MEANING = 0.7
-CITED = 0.15
-HEDGED_RANKS = (4, 8)
-"""The question's own best two passages stay this high, in case it began a new topic."""
 
 
 def words_in_headings(words: Weighted) -> list[Query]:
-    return [*words_in("context", words, CONTEXT), *words_in("lead", words, LEAD)]
+    return [*words_in("context", words, weights.CONTEXT), *words_in("lead", words, weights.LEAD)]
 
 
 class Ranking:
@@ -70,46 +41,50 @@ class Ranking:
         documents = lexicon.group_scores(words, "content", [p.content for p in self.passages])
         parts = {
             "words": text,
-            "phrases": lexicon.scores(pairs_in_text(self.asked.sequence, words, PAIRS), self.ids),
+            "phrases": lexicon.scores(
+                pairs_in_text(self.asked.sequence, words, weights.PAIRS), self.ids
+            ),
             "headings": lexicon.scores(words_in_headings(words), self.ids),
-            "document": DOCUMENT * (documents - np.median(documents)),
+            "document": weights.DOCUMENT * (documents - np.median(documents)),
         }
         if any(paged := [bool(p.section_place.page) for p in self.passages]):
             pages = lexicon.group_scores(words, "page", [p.page_key for p in self.passages])
             # A passage with no page is its own, so that neither kind crowds out the other.
-            parts["page"] = PAGE * np.where(paged, pages, text)
-        scale = np.sum(list(parts.values()), axis=0).max() + WEAK_MATCH
+            parts["page"] = weights.PAGE * np.where(paged, pages, text)
+        scale = np.sum(list(parts.values()), axis=0).max() + weights.WEAK_MATCH
         self.terms |= {name: scores / scale for name, scores in parts.items()}
 
     def add_meaning(self, cosines: Scores) -> None:
-        self.terms["meaning"] = MEANING * _filled_in(cosines, self.total)
+        self.terms["meaning"] = weights.MEANING * _filled_in(cosines, self.total)
 
     def add_priors(self) -> None:
         naming = self.asked.naming
         strengths = np.array([naming.strength_of(passage) for passage in self.passages], float)
-        self.terms["named"] = (ABOUT if naming.subjects else NAMED) * strengths
+        self.terms["named"] = (weights.ABOUT if naming.subjects else weights.NAMED) * strengths
         if self.asked.wants_figure:
             shares = np.array([_digit_share(passage.body) for passage in self.passages])
-            self.terms["figures"] = FIGURES * np.minimum(shares / TABLE_DIGIT_SHARE, 1)
+            self.terms["figures"] = weights.FIGURES * np.minimum(
+                shares / weights.TABLE_DIGIT_SHARE, 1
+            )
 
     def add_history(self, lexicon: Lexicon, cosines: Scores | None, cited: set[int]) -> None:
         """Earlier turns count as far as the question is vague, or finds what they were about."""
         asked = self.asked
         queries = [
             *words_in("text", asked.turn_words),
-            *words_in("context", asked.turn_words, TURN_CONTEXT),
+            *words_in("context", asked.turn_words, weights.TURN_CONTEXT),
         ]
         sections = [passage.section for passage in self.passages]
         match = lexicon.scores(queries, self.ids)
-        match += TOPIC * lexicon.group_scores(asked.topic_words, "section", sections)
-        match /= match.max() + WEAK_MATCH
+        match += weights.TOPIC * lexicon.group_scores(asked.topic_words, "section", sections)
+        match /= match.max() + weights.WEAK_MATCH
         own_best = self.best(3)
         same_topic = float(match[own_best].mean())
         self._need_of_history = need = sigmoid(0.5 - self._best_match / 10 + 4 * same_topic)
-        score = TURN_WORDS * match
-        score += CITED * np.array([passage.content in cited for passage in self.passages])
+        score = weights.TURN_WORDS * match
+        score += weights.CITED * np.array([passage.content in cited for passage in self.passages])
         if cosines is not None:
-            score += TURN_MEANING * _filled_in(cosines, match)
+            score += weights.TURN_MEANING * _filled_in(cosines, match)
         if asked.naming.is_own:
             # Earlier turns may not pull the question away from a document that it names.
             score *= np.maximum(0, 1 - (self.terms["named"].max() - self.terms["named"]))
@@ -121,7 +96,7 @@ class Ranking:
         self._hedge(own_best)
 
     def _hedge(self, own_best: Sequence[int]) -> None:
-        for index, rank in zip(own_best, HEDGED_RANKS, strict=False):
+        for index, rank in zip(own_best, weights.HEDGED_RANKS, strict=False):
             total = self.total
             self.terms["history"][index] += max(0, total[self.best(rank)[-1]] - total[index])
 
@@ -137,12 +112,12 @@ class Ranking:
         gains = np.zeros(len(self.passages))
         gains[best] = np.median(logits) - logits.min()
         gains[judged] = logits - logits.min()
-        self.terms["reranker"] = RERANKER * (1 - 0.8 * self._need_of_history) * gains
+        self.terms["reranker"] = weights.RERANKER * (1 - 0.8 * self._need_of_history) * gains
 
     def share_places(self) -> None:
         """Of several documents that are named, each has its best passages near the top."""
         leads = self.asked.naming.leads
-        for place in range(PLACES_FOR_EACH if len(leads) > 1 else 0):
+        for place in range(weights.PLACES_FOR_EACH if len(leads) > 1 else 0):
             total, order = self.total, self.best(len(self.passages))
             own = ([i for i in order if self.passages[i].content == lead] for lead in leads)
             taken = [indexes[: place + 1] for indexes in own]

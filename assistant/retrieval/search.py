@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from assistant.retrieval import weights
 from assistant.retrieval.document_names import Names
+from assistant.retrieval.hops import with_hops
 from assistant.retrieval.interface import Utterance
-from assistant.retrieval.question import NAME_DISCOUNT, ParsedQuestion, read_question
+from assistant.retrieval.question import ParsedQuestion, read_question
 from assistant.retrieval.ranking import Ranking, words_in_headings
 from assistant.retrieval.selection import Choice, select
 from assistant.retrieval.subjects import Subjects
@@ -54,7 +56,10 @@ class Search:
             for named in asked.naming.groups:
                 candidates.update(self._vectors.nearest(vectors[:1], IN_NAMED, named))
         ranking = self._rank(asked, vectors, candidates)
-        found = self._located(select(ranking, self._catalog.texts, limit))
+        chosen = select(ranking, self._catalog.texts, limit)
+        if not (asked.naming.subjects or asked.turns) and self._stages.keywords:
+            chosen = with_hops(chosen, asked.words, self._lexicon, self._catalog, self._inside)
+        found = self._located(chosen[:limit])
         identities = [(content, passage.identity) for content, passage in found]
         unknown = self._subjects.unknown(asked.whole, asked.naming, identities)
         return [replace(passage, unknown_names=unknown) for _, passage in found]
@@ -90,7 +95,7 @@ class Search:
         texts += [" ".join([asked.text, *asked.turns])] if asked.turns else []
         vectors = list(self._vectors.embed(texts))
         if asked.naming.offsets:
-            share = NAME_DISCOUNT * asked.naming.confidence
+            share = weights.NAME_DISCOUNT * asked.naming.confidence
             blend = (1 - share) * vectors[0] + share * vectors.pop(1)
             vectors[0] = blend / np.linalg.norm(blend)
         return np.stack(vectors)

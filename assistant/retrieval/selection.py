@@ -6,11 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from assistant.retrieval import weights
 from assistant.retrieval.ranking import Ranking
 from ingest import StoredPassage, Texts
 
-SAME_PAGE_PENALTY = 0.2
-NEAR_COPY_PENALTY = 0.5
 NEAR_COPY_OVERLAP = 0.85
 COMPLETED = 2
 """So many of the best passages grow to the ends of their paragraphs."""
@@ -64,12 +63,12 @@ def select(ranking: Ranking, texts: Texts, limit: int) -> list[Choice]:
         choice = Choice([passage], explanation, ranking.relevance.get(index))
         if index not in copies and any(_is_near_copy(choice, other) for other in chosen):
             copies.add(index)
-            penalties[index] += NEAR_COPY_PENALTY
+            penalties[index] += weights.NEAR_COPY_PENALTY
             continue
         totals[index] = -np.inf
         if passage.id in shown:
             continue
-        penalties[pages == pages[index]] += SAME_PAGE_PENALTY
+        penalties[pages == pages[index]] += weights.SAME_PAGE_PENALTY
         if len(chosen) >= JOINED or not any(other.absorb(passage) for other in chosen):
             if len(chosen) < COMPLETED:
                 _complete_paragraph(choice, texts, shown)

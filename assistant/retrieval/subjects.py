@@ -11,6 +11,7 @@ from assistant.analysis.question_names import (
     what_is_asked,
     written_names,
 )
+from assistant.retrieval import weights
 from assistant.retrieval.document_names import CANDIDATES, NAME_SPREAD, Naming
 from ingest import Catalog, DocumentIdentity, StoredPassage
 from ingest.keyword_search import Lexicon, Query, among
@@ -18,12 +19,6 @@ from ingest.text.file_names import names_of
 from ingest.text.language import ENGLISH_STOP_WORDS
 from ingest.text.terms import NAME_LANGUAGE, terms
 
-# What tells apart the documents of one company. Each name that a document answers to counts 1.
-TITLE = 0.5
-FILE_NAME = 0.5
-YEAR = 0.7
-LATEST = 0.1
-LEAST_STRENGTH = 0.3
 MOST_NAMES = 8
 
 _FILE = re.compile(r"\w\.(?!com|net|org)[a-z]{2,4}\b")
@@ -61,20 +56,20 @@ class Subjects:
         years = _years(question) or _years(text)
         scores = {
             content: sum(content in holders for holders in mentions.values())
-            + TITLE * _share_of_title(documents[content].identity.title, words)
-            + YEAR * _fit(documents[content].identity.date, years)
-            + FILE_NAME * by_name.strengths.get(content, 0) * (text is question)
+            + weights.TITLE * _share_of_title(documents[content].identity.title, words)
+            + weights.YEAR * _fit(documents[content].identity.date, years)
+            + weights.FILE_NAME * by_name.strengths.get(content, 0) * (text is question)
             for content in sorted(meant)
         }
         # With no year named, the latest is the likeliest to be meant.
-        scores[max(scores, key=lambda c: (scores[c], documents[c].identity.date))] += LATEST
+        scores[max(scores, key=lambda c: (scores[c], documents[c].identity.date))] += weights.LATEST
         naming = Naming(subjects=list(dict.fromkeys(each.text for each in mentions)))
         naming.has_own_year = bool(_years(question))
         for holders in mentions.values():
             best = max(sorted(holders), key=scores.__getitem__)
             naming.leads += [best] if best not in naming.leads else []
             for content in holders:
-                strength = max(LEAST_STRENGTH, 1 - scores[best] + scores[content])
+                strength = max(weights.LEAST_STRENGTH, 1 - scores[best] + scores[content])
                 naming.strengths[content] = max(strength, naming.strengths.get(content, 0))
         if text is question:
             naming.asked = what_is_asked(text, (documents[c].identity for c in naming.strongest))

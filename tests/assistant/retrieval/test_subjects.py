@@ -79,3 +79,13 @@ def test_a_company_that_no_document_is_about_is_not_answered_for(retriever, name
     assert quoted(retriever, question) == NO_ANSWER
     caveat = PassageFinder(retriever, None, 10).caveat(question, retriever.retrieve(question))
     assert f"names {name.removesuffix(' Ltd')}, which none" in caveat
+
+
+def test_the_document_that_the_best_passage_names_is_followed(ingested):
+    files = {f"{n}.md": f"# Ferry {n}\n\nFerry {n} was built in a town by a yard.\n" for n in range(12)}
+    files["a.md"] = "# Island ferry\n\nThe island ferry was built by Norrland Works.\n"
+    files["b.md"] = "# Norrland Works\n\nIt lies in Umeå, a town of the north.\n"
+    retriever = CollectionRetriever(ingested(files), vectors=False, rerank=False)
+    found = retriever.retrieve("In which town was the island ferry built?", limit=6)
+    assert [names(found)[at] for at in (0, 4)] == ["a.md", "b.md"]
+    assert [each.score for each in found] == pytest.approx(sorted(p.score for p in found)[::-1])

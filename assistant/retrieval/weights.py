@@ -1,0 +1,54 @@
+"""The weights of the ranking. `benchmarks/fit_weights.py` measures what each term earns."""
+
+# Keyword scores, against BM25 of the passage's own words.
+CONTEXT = 0.35
+PAIRS = 0.3
+LEAD = 1.3
+PAGE = 0.6
+DOCUMENT = 0.6
+WEAK_MATCH = 6
+"""Added to the best keyword score before dividing by it, so that a poor best stays poor."""
+
+# The other terms, against keyword scores that reach nearly 1.
+MEANING = 1.5
+NAMED = 0.7
+ABOUT = 1.2
+"""In place of NAMED, for the documents of a company or party."""
+FIGURES = 0.25
+TABLE_DIGIT_SHARE = 0.2
+RERANKER = 0.08
+SAME_PAGE_PENALTY = 0.2
+NEAR_COPY_PENALTY = 0.5
+
+# What tells apart the documents of one company. Each name that a document answers to counts 1.
+TITLE = 0.5
+FILE_NAME = 0.5
+YEAR = 0.7
+LATEST = 0.1
+LEAST_STRENGTH = 0.3
+MENTIONS = 0.6
+"""The strength of a passage that mentions a company, in a document that is not about it."""
+NAME_DISCOUNT = 0.7
+"""Words that have chosen a document by its title say little about which passage of it."""
+
+# Earlier turns.
+TURN_WEIGHTS = (1, 0.7, 0.2, 0.2, 0.2, 0.2)
+"""Latest first. The last two turns point at a passage; older ones only at a topic."""
+TOPIC_DECAY = 0.7
+EARLIER_WEIGHT = 0.7
+"""That of a name in an earlier question."""
+TURN_WORDS = 1.8
+TURN_CONTEXT = 0.6
+TOPIC = 2.0
+TURN_MEANING = 0.7
+CITED = 0.15
+
+# Places that are kept near the top, whatever the scores.
+HEDGED_RANKS = (4, 8)
+"""The question's own best two passages stay this high, in case it began a new topic."""
+PLACES_FOR_EACH = 2
+"""For each of several companies that are named."""
+FOLLOWED = 2
+"""So many of the best passages are read for the titles of other documents."""
+HOP_RANK = 4
+MOST_HOPS = 2
