@@ -13,6 +13,11 @@ from measure import IBID, run, score
 
 ROWS = {
     "filings": ("filings", "questions"),
+    "filings-renamed": ("filings", "questions"),
+    "contracts-renamed": ("contracts", "questions"),
+    "hops": ("hops", "questions"),
+    "support": ("support", "questions"),
+    "reports": ("reports", "questions"),
     "dialogues": ("dialogues", "questions"),
     "wiki": ("wiki", "questions"),
     "wiki-topic-switch": ("wiki", "questions-topic-switch"),
@@ -32,11 +37,16 @@ def main() -> None:
     options = parser.parse_args()
     embedder = ["--embedder", options.embedder] if options.embedder else []
     with tempfile.TemporaryDirectory() as scratch:
-        env = {**os.environ, "IBID_HOME": options.home or scratch}
+        env = {**os.environ, "IBID_HOME": str(Path(options.home or scratch, "home"))}
         print("| Set | Score |\n| --- | --- |")
         for row in options.only or ROWS:
             name, file = ROWS[row]
-            questions = options.folder / "sets" / name / f"{file}.jsonl"
+            folder = options.folder / "sets" / name
+            if row.endswith("-renamed"):
+                name, original, folder = row, folder, Path(options.home or scratch, "sets", row)
+                if not folder.exists():
+                    run([sys.executable, options.folder / "rename.py", original, folder])
+            questions = folder / f"{file}.jsonl"
             collection = ["--collection", name]
             run([*IBID, "ingest", questions.with_name("docs"), *collection, *embedder], env)
             found = run([*IBID, "search", "--batch", questions, "-k30", "--json", *collection], env)

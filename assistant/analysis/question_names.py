@@ -15,6 +15,8 @@ SHORTEST_ABBREVIATION = 3
 _TOKEN = re.compile(r"(?:\w\.){2,}|A/S|[^\W_]+|[;:?!\n]|(?<=[a-z]{4})\.(?=\s)|,(?= (?!and )[a-z])")
 _KIND = re.compile(r"(?:agreement|contract|lease|amendment|deed|deal|report|filing)s?")
 _FORMAL = re.compile(r"agreement|contract|lease|^form ", re.IGNORECASE)
+_NOBODY = frozenset(["let", "today", "yesterday", "tomorrow", "everyone"])
+"""Words that take an 's as a name does."""
 _DETERMINERS = frozenset(["the", "our", "my", "this", "that", "their"])
 _PREPOSITIONS = frozenset(["between", "among", "with", "of", "for", "in", "under", "to", "from"])
 # Over a letter for each token, as `_role` gives them: "under the supply agreement between Harbour
@@ -124,7 +126,9 @@ def written_names(question: str) -> Iterator[WrittenName]:
             end += 1
             if end < len(tokens) and tokens[end].start > tokens[end - 1].end + 1:
                 break
-        if end > at:
+        if end > at and not tokens[at].is_capitalised and end > at + 1:
+            at += 1  # "Compare Kestrel's fees" is not about a Compare Kestrel.
+        if end > at and tokens[at].folded not in _NOBODY:
             stop, first = _past_ending(tokens, end), tokens[at]
             text = question[first.start : tokens[end - 1].end]
             if stop > end or (first.is_capitalised and not text.isupper()):

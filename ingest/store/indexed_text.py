@@ -11,6 +11,11 @@ def context_of(passage: StoredPassage) -> str:
     return " - ".join(labels)
 
 
+def lead_of(passage: StoredPassage) -> str:
+    """What stands just above a passage on its page: its heading, or else the opening lines."""
+    return "".join(passage.section_place.headings[-1:]) or passage.lead
+
+
 def searched_context(passage: StoredPassage, identity: DocumentIdentity) -> str:
     """For keywords, also what its document is. Front matter is found only by this."""
     context = context_of(passage)

@@ -12,13 +12,13 @@ from tantivy import Query
 from ingest.errors import IbidError
 from ingest.store.catalog import Catalog
 from ingest.store.catalog.identities import Parts, identity_of
-from ingest.store.indexed_text import searched_context
+from ingest.store.indexed_text import lead_of, searched_context
 from ingest.store.seal import Seal
 from ingest.system.locks import file_lock
 from ingest.text.file_names import NAMED_COPIES, name_of, names_of
 from ingest.text.terms import NAME_LANGUAGE, analyzer, dotted_terms, normalised
 
-LAYOUT = 7
+LAYOUT = 8
 """Raise it when terms or fields change, and existing indexes are rebuilt."""
 _NATIVE = "english"
 """A field has one analyzer, which is a third quicker than tokens passed in from Python."""
@@ -129,7 +129,7 @@ class KeywordIndex:
             document.add_unsigned("section", passage.section)
             document.add_unsigned("page", passage.page_key)
             if passage.section_place.page:
-                _add(document, "lead", passage.lead, passage.language)
+                _add(document, "lead", lead_of(passage), passage.language)
             _add(document, "text", passage.text, passage.language)
             context = searched_context(passage, identity_of(parts, passage.section_place.part))
             _add(document, "context", f"{names} {context}", passage.language)

@@ -81,8 +81,15 @@ def test_a_company_that_no_document_is_about_is_not_answered_for(retriever, name
     assert f"names {name.removesuffix(' Ltd')}, which none" in caveat
 
 
+def test_a_capital_at_the_start_of_a_sentence_makes_no_name(retriever):
+    found = retriever.retrieve("Let's see. Explain Ohio's part in the Kestrel Marine contract.")
+    assert (names(found)[0], found[0].unknown_names) == ("scan1.txt", ())
+
+
 def test_the_document_that_the_best_passage_names_is_followed(ingested):
-    files = {f"{n}.md": f"# Ferry {n}\n\nFerry {n} was built in a town by a yard.\n" for n in range(12)}
+    files = {
+        f"{n}.md": f"# Ferry {n}\n\nFerry {n} was built in a town by a yard.\n" for n in range(12)
+    }
     files["a.md"] = "# Island ferry\n\nThe island ferry was built by Norrland Works.\n"
     files["b.md"] = "# Norrland Works\n\nIt lies in Umeå, a town of the north.\n"
     retriever = CollectionRetriever(ingested(files), vectors=False, rerank=False)
