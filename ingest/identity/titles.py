@@ -17,7 +17,8 @@ _FORM = re.compile(r"\b(?:FORM|Form) (?=[A-Z-]{0,3}\d)[A-Z\d][A-Z\d/-]+\b")
 _NO_TITLE = re.compile(
     r"(?:(?:exhibit|ex|annex|schedule|page|slide)\W*[\d(][\w.() -]{0,12}|(?:table of )?contents"
     r"|(?:strictly )?confidential(?: treatment.*)?|draft|execution (?:copy|version)|document"
-    r"|for immediate release|(?:news|press) release|(?:dear|hi|hello) .*|[\w ]{1,15}: .*"
+    r"|for immediate release|(?:news|press) release|(?:dear|hi|hello) .*|\d\.? [a-z].*"
+    r"|(?:(?-i:[A-Z ]{2,15})|to|from|cc|date|source|tel|fax|e-?mail|author|tags|doi): .*"
     r"|(?:https?://|www\.).*)\W*",
     re.IGNORECASE,
 )
@@ -44,7 +45,7 @@ def title_of(opening: str, *, is_paged: bool) -> str:
         return form[0].replace("FORM", "Form")
     headings = [at for at, line in enumerate(lines) if _is_heading(line)]
     kinds = [at for at in headings if _KIND.search(lines[at]) and _is_capitalised(lines[at])]
-    found = kinds + [at for at in headings if at < 4 and _starts_anew(lines, at)]
+    found = kinds + [at for at in headings if at < 4 and _stands_apart(lines, at)]
     found = found if is_paged else [at for at in kinds if at < 4]
     if not found:
         return ""
@@ -53,13 +54,15 @@ def title_of(opening: str, *, is_paged: bool) -> str:
     return f"{title} {following}" if runs_on and _is_capitalised(following) else title
 
 
-def _starts_anew(lines: list[str], at: int) -> bool:
-    """Not so the last line of a sentence."""
-    return not at or len(lines[at - 1]) < 60 or lines[at - 1].endswith(".")
+def _stands_apart(lines: list[str], at: int) -> bool:
+    """Not so a line of a paragraph, which has a long line before it or a sentence's rest after."""
+    starts = not at or len(lines[at - 1]) < 60 or lines[at - 1].endswith(".")
+    goes_on = len(lines[at]) >= 60 and "".join(lines[at + 1 : at + 2])[:1].islower()
+    return starts and not goes_on
 
 
 def _is_heading(line: str) -> bool:
-    is_sentence = line.endswith((".", ";", "。")) and not _is_capitalised(line)
+    is_sentence = line.endswith((".", ",", ":", ";", "。")) and not _is_capitalised(line)
     starts_well = line[:1].isalnum() and not line[0].islower() and any(map(str.isalpha, line))
     fits = 3 < len(line) <= LONGEST_TITLE and " | " not in line
     return fits and starts_well and not is_sentence and not _NO_TITLE.fullmatch(line)

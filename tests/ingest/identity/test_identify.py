@@ -68,6 +68,12 @@ def test_a_form_is_not_called_what_its_template_was():
     )
 
 
+def test_a_page_that_opens_with_prose_has_no_title():
+    prose = "The roof of the boathouse was inspected in the spring, when it was\nfound to leak.\n"
+    assert of_page(prose).title == ""
+    assert of_page(f"Roofs: A Survey\n{prose}").title == "Roofs: A Survey"
+
+
 def test_prose_does_not_lend_its_dates_and_companies():
     text = "# The quay\n\nIt was opened on 3 May 1974 by Harbour Lines Ltd, which still runs it.\n"
     assert identities("quay.md", text)[""] == DocumentIdentity("The quay")
