@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import AsyncGenerator, Mapping, Sequence
+from itertools import pairwise
 
 from assistant.events import Notice, Text
 from assistant.messages import Message, Usage
 from assistant.providers.base import Provider, Reply, Request
-from assistant.providers.quote.candidates import Candidate, Statement
+from assistant.providers.quote.candidates import Candidate
 from assistant.providers.quote.choosing import choose
+from assistant.providers.quote.quotable import Statement
 from assistant.retrieval import Utterance
 from assistant.util.threads import in_thread
 from ingest import Passage
 
 NO_ANSWER = "I found no answer to that in the documents."
 
+_LONGEST_LINE = 150
+_STOPS = tuple(".!?。！？")
 _MARKUP = re.compile(
     r"[\\`*\[~]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|&(?=#?\w+;)|^[#>+=|-]|(?<=^\d)[.)](?= )"
     r"|(?<=^\d\d)[.)](?= )"
@@ -39,27 +43,52 @@ def quote_answer(
     question: str, history: Sequence[Utterance], sources: Mapping[int, Passage]
 ) -> str:
     """Markdown, in which every sentence is cited. `sources` are numbered, and best first."""
-    text = ""
-    last: tuple[Candidate, Statement] | None = None
-    for candidate in choose(question, history, sources):
-        for statement in candidate.statements:
-            text += _gap(*last, candidate, statement) if last else ""
-            if statement.columns and statement.columns != (last and last[1].columns):
-                text += f"{_as_text(statement.columns)}\n\n"
-            mark = "" if statement.leads_in and statement != candidate.statements[-1] else " [{}]"
-            text += statement.marker + _as_text(statement.text) + mark.format(candidate.number)
-            last = candidate, statement
-    return text or NO_ANSWER
+    return as_markdown(choose(question, history, sources), sources) or NO_ANSWER
 
 
-def _gap(previous: Candidate, last: Statement, candidate: Candidate, statement: Statement) -> str:
+def as_markdown(chosen: Sequence[Candidate], sources: Mapping[int, Passage]) -> str:
+    quoted = [(candidate, statement) for candidate in chosen for statement in candidate.statements]
+    gaps = [_gap(*one, *other, sources) for one, other in pairwise(quoted)]
+    text, columns = "", ""
+    for (candidate, statement), gap in zip(quoted, [*gaps, ""], strict=False):
+        if statement.columns and statement.columns != columns:
+            text += f"{_as_text(statement.columns)}\n\n"
+        columns = statement.columns
+        if statement.is_code:
+            text += f"{_as_code(statement.text)}\n[{candidate.number}]{gap}"
+            continue
+        leads_in = statement.leads_in and statement != candidate.statements[-1]
+        is_cut = gap == " " and not statement.text.endswith(_STOPS)
+        mark = "" if leads_in or is_cut else f" [{candidate.number}]"
+        text += statement.marker + _as_text(statement.text) + mark + gap
+    return text
+
+
+def _gap(
+    previous: Candidate,
+    last: Statement,
+    candidate: Candidate,
+    statement: Statement,
+    sources: Mapping[int, Passage],
+) -> str:
     """Only what runs on in the document runs on in the answer."""
     if previous.number != candidate.number or candidate.position > previous.position + 1:
         return "\n\n"
-    if last.marker and statement.marker:
-        return "\n"
-    stands_apart = last.marker or statement.marker or statement.is_row or statement.is_title
-    return " " if last.text[-1] in ".!?:。！？" and not stands_apart else "\n\n"
+    if last.is_code or statement.is_code or last.is_row or statement.is_row:
+        return "\n\n"
+    if statement.marker:
+        return "\n" if last.marker else "\n\n"
+    breaks = sources[candidate.number].text.count("\n", last.span[1], statement.span[0])
+    stands_apart = last.marker or statement.is_title or previous.paragraph != candidate.paragraph
+    is_wrapped = last.text.endswith((*_STOPS, ":", ";", ",")) or statement.text[0].islower()
+    is_wrapped = is_wrapped or len(last.text) > _LONGEST_LINE
+    return " " if not breaks or (breaks == 1 and is_wrapped and not stands_apart) else "\n\n"
+
+
+def _as_code(code: str) -> str:
+    """The fence is longer than any in the code, which therefore cannot end it."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}\n{code}\n{fence}"
 
 
 def _as_text(words: str) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from itertools import takewhile
 
 from assistant.analysis.statements import context_of, in_context
-from assistant.providers.quote.candidates import LONGEST_QUOTE, Candidate, candidates_of
+from assistant.providers.quote.candidates import Candidate, candidates_of
+from assistant.providers.quote.quotable import LONGEST_QUOTE
 from ingest import Passage
 from ingest.text.terms import terms
 
@@ -33,7 +34,7 @@ def clause_candidates(question: str, sources: Mapping[int, Passage]) -> list[Can
 
 def _under(clause: str, number: int, passage: Passage) -> list[Candidate]:
     candidates = candidates_of(number, passage)
-    if clause in map(_number_of, passage.place.headings):
+    if clause in map(_number_of, [*passage.place.headings, passage.place.clause or ""]):
         return candidates
     numbers = [_number_of(c.statements[0].marker + c.statements[0].text) for c in candidates]
     # In a table, a figure at the start of a line is an amount.
