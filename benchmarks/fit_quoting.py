@@ -28,7 +28,7 @@ from assistant.providers.quote.rating import Rated, Rating
 from assistant.retrieval import CollectionRetriever
 from ingest import Collection, Passage
 
-BY_HAND = ("earlier", "repeated", "rank")
+BY_HAND = ("earlier", "repeated", "rank", "front")
 FOLDS = 4
 PENALTY = 0.001
 SHINGLE = 16

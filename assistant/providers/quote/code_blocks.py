@@ -8,13 +8,17 @@ from textwrap import dedent
 
 from assistant.analysis.statements import Span
 from ingest import Passage
-from ingest.readers.formats import READERS
-from ingest.readers.plain_text import CODE_EXTENSIONS, CODE_NAMES
 
 LONGEST_RUN = 8
 """So many settings with no blank line between them make one block."""
 
-_EXTENSIONS = CODE_EXTENSIONS.union(READERS["source_code"].split(), READERS["json"].split())
+_CODE_FILE = re.compile(
+    r""".*\.(?: ya?ml | toml | ini | cfg | conf | properties | tf | (?:nd)?json[lc]? | log | s?css
+              | pyi? | [cm]?[jt]sx? | java | kts? | scala | [ch](?:pp)? | cc | cs | go | rs | swift
+              | rb | php | pl | lua | r | (?:ba|z)?sh | ps1 | bat | sql | proto | gradle )
+      | (?:make|docker|just)file""",
+    re.VERBOSE,
+)
 _ONE_RECORD_A_LINE = (".log", ".jsonl", ".ndjson")
 _FENCE = re.compile(r"^[ \t]*(?:`{3,}|~{3,})([^`\n]*)$", re.MULTILINE)
 _PARAGRAPH = re.compile(r"(?:^.*\S.*(?:\n|\Z))+", re.MULTILINE)
@@ -33,7 +37,7 @@ def code_spans(passage: Passage) -> list[Span]:
     """In order, and with any fences."""
     text = passage.text
     name = PurePath(passage.source.lower())
-    if name.suffix[1:] in _EXTENSIONS or name.name in CODE_NAMES:
+    if _CODE_FILE.fullmatch(name.name):
         return list(_blocks(text, 1 if name.suffix in _ONE_RECORD_A_LINE else LONGEST_RUN))
     if fenced := _fenced(text):
         return fenced

@@ -1,5 +1,6 @@
 """What speaks for and against each candidate, as named terms that `weights` adds up."""
 
+import calendar
 import math
 import re
 from collections import defaultdict
@@ -19,13 +20,15 @@ from assistant.analysis.word_overlap import (
 from assistant.providers.quote import weights
 from assistant.providers.quote.candidates import Candidate, candidates_of
 from assistant.retrieval import Utterance
-from ingest import Passage
+from ingest import DocumentIdentity, Passage
 from ingest.encoders import load_reranker, reranker_reads
 from ingest.text.file_names import name_of
 from ingest.text.language import language_of
 from ingest.text.terms import terms
 
-_WANTS_CAUSE = re.compile(r"\b(?:why|cause[sd]?|reasons?)\b", re.IGNORECASE)
+_WANTS_CAUSE = re.compile(r"\b(?:why|caus(?:e[sd]?|ing)|reasons?)\b", re.IGNORECASE)
+_WANTS_IDENTITY = re.compile(r"\b(?:whom?|when|dated?|parties|subject|title|address)\b", re.I)
+_HEADER_LINE = re.compile(r"(?:From|To|Cc|Date|Sent|Subject|Title): ")
 _IDENTIFIER = re.compile(r"\b(?=[A-Z][\w-]{0,20}\d{3})[\w-]+")
 _NAME = re.compile(r"(?<=[a-z,] )(?:[A-Z][^\W\d]{2,}|(?:19|20)\d\d\b)")
 
@@ -78,7 +81,7 @@ class Rating:
         """The terms by which a question is answered or declined, once the reranker has judged."""
         language = best.candidate.language
         own = [p for p in self._sources.values() if p.source == best.passage.source]
-        document = " ".join(f"{p.identity} {in_context(p)}" for p in own)
+        document = " ".join(f"{p.identity.title} {_described(p)} {p.text}" for p in own)
         held, letters = set(terms(document, language)), letters_of(document)
         names = set(terms(" ".join(_NAME.findall(self.question)), language))
         identifiers = [letters_of(each) for each in _IDENTIFIER.findall(self.message)]
@@ -100,7 +103,7 @@ class Rating:
         sources, languages = self._sources, self._languages
         found = [c for n, p in sources.items() for c in candidates_of(n, p, languages[n])]
         texts = [(c.text, c.language) for c in found]
-        texts += [(context_of(p), languages[n]) for n, p in sources.items()]
+        texts += [(_described(p), languages[n]) for n, p in sources.items()]
         shares, subject = shares_of(self.question, texts), shares_of(self._earlier, texts)
         in_message = shares if self.message == self.question else shares_of(self.message, texts)
         contexts = dict(zip(sources, shares[len(found) :], strict=True))
@@ -110,6 +113,7 @@ class Rating:
         wholes = {number: together(contexts[number], *held) for number, held in in_passage.items()}
         ranks = {number: rank for rank, number in enumerate(sources, 1)}
         said = letters_of(last_answer)
+        wants_identity = _WANTS_IDENTITY.search(self.question)
         wants_cause = bool(_WANTS_CAUSE.search(self.question))
         top = next((passage.score for passage in sources.values()), 0)
 
@@ -130,6 +134,7 @@ class Rating:
                 "behind": min(max(top - passage.score, 0), 1),
                 "incomplete": not candidate.is_complete,
                 "short": math.log(min(len(text), 200) / 200),
+                "front": not wants_identity and _is_front_matter(text, passage.identity),
                 "problem": candidate.role == "problem",
                 "remedy": is_wanted * wholes[number],
                 "earlier": together(subject[at]),
@@ -137,6 +142,19 @@ class Rating:
             }
             rated.append(Rated(candidate, passage, values))
         return rated
+
+
+def _described(passage: Passage) -> str:
+    """What holds for every statement of it: its headings, who it is from or about, and its date."""
+    year, _, rest = passage.identity.date.partition("-")
+    month = calendar.month_name[int(rest[:2] or 0)]
+    return " ; ".join([context_of(passage), *passage.identity.authors, f"{month} {year}"])
+
+
+def _is_front_matter(text: str, identity: DocumentIdentity) -> bool:
+    """A header or a contract's preamble, which says only what the document is."""
+    is_preamble = len(identity.authors) > 1 and all(name in text for name in identity.authors)
+    return is_preamble or bool(_HEADER_LINE.match(text))
 
 
 def _topic(passage: Passage) -> str:

@@ -5,7 +5,7 @@ three tables. `ANSWERABLE` is then moved by hand to where nine in ten questions 
 are declined.
 """
 
-_BY_HAND = {"earlier": 1.5, "repeated": -1.5, "rank": -0.2}
+_BY_HAND = {"earlier": 1.5, "repeated": -1.5, "rank": -0.2, "front": -2.0}
 
 BY_WORDS = _BY_HAND | {
     "own": 2.0,

@@ -120,6 +120,30 @@ def test_all_the_steps_are_given():
     )
 
 
+@pytest.mark.parametrize(
+    ("question", "front", "body", "identity"),
+    [
+        (
+            "What is the notice period with Kestrel Marine?",
+            "This Supply Agreement is made between Marlow Bakery Ltd and Kestrel Marine Ltd.",
+            "Either party may end this agreement with six months' written notice.",
+            DocumentIdentity("Supply Agreement", "", ("Marlow Bakery Ltd", "Kestrel Marine Ltd")),
+        ),
+        (
+            "What did Ines write in March 2026 about pallets?",
+            "Subject: Pallets\nFrom: Ines Falk <ines@example.com>\nDate: Tue, 10 Mar 2026 09:00",
+            "We are short of twelve pallets for the Bergen run.",
+            DocumentIdentity("Pallets", "2026-03-10", ("Ines Falk <ines@example.com>",)),
+        ),
+    ],
+)
+def test_what_names_the_document_is_not_the_answer(question, front, body, identity):
+    passage = Passage(
+        "/docs/1.txt", f"{front}\n\n{body}", explanation={"named": 1}, identity=identity
+    )
+    assert quote_answer(question, (), {1: passage}) == f"{body} [1]"
+
+
 def test_another_years_report_is_no_runner_up():
     def report(year, amount, named):
         identity = DocumentIdentity("Annual report", year, ("Marlow Ferries Ltd",))
