@@ -103,8 +103,11 @@ def that_fit(rating: Rating, shortlist: Sequence[Rated]) -> list[Candidate]:
 
 
 def _is_close(other: Rated, best: Rated) -> bool:
-    says_nothing = other.terms["front"] or other.candidate.statements[-1].leads_in
-    if says_nothing or other.candidate.role == "problem":
+    if (
+        other.terms["front"]
+        or other.candidate.statements[-1].leads_in
+        or other.candidate.role == "problem"
+    ):
         return other is best
     # Records are alike, so one that matches less is about something else.
     if other.candidate.is_record and other.terms["own"] < best.terms["own"]:

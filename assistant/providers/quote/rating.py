@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from assistant.analysis.question_names import what_is_asked
+from assistant.analysis.question_names import mentions_of, what_is_asked
 from assistant.analysis.statements import context_of, in_context, letters_of
 from assistant.analysis.word_overlap import (
     Shares,
@@ -56,8 +56,7 @@ class Rating:
     def __init__(
         self, question: str, history: Sequence[Utterance], sources: Mapping[int, Passage]
     ) -> None:
-        identities = [passage.identity for passage in sources.values()]
-        self.message = what_is_asked(abridged(question), identities[:1])
+        self.message = _without_reference(abridged(question), list(sources.values()))
         self.question = core_of(self.message)
         self._sources = sources
         self._languages = {number: language_of(p.text) for number, p in sources.items()}
@@ -142,6 +141,16 @@ class Rating:
             }
             rated.append(Rated(candidate, passage, values))
         return rated
+
+
+def _without_reference(question: str, passages: Sequence[Passage]) -> str:
+    """In "the notice period with Kestrel", the name too says only which contract is meant."""
+    identities = [passage.identity for passage in passages[:1]]
+    question = what_is_asked(question, identities)
+    for name in (author for identity in identities for author in identity.authors):
+        for mention in mentions_of(question, name):
+            question = re.sub(rf" with {re.escape(mention.text)}\b", "", question)
+    return question
 
 
 def _described(passage: Passage) -> str:
