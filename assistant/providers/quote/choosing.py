@@ -74,6 +74,8 @@ def _answers(question: str, stands_out: bool, rated: Rated) -> bool:
     # An earlier question always finds its own answer again, so it counts only with the new words.
     if with_earlier and (whole >= 0.3 or not words) and enough(with_earlier):
         return True
+    if not whole:  # The search may have judged its passage by words that only name the document.
+        return bool(words and alone) and enough(alone)
     # The sentence's judgement weighs twice as much as its passage's.
     return words > 0 and enough([*alone, *alone, *logits_of(rated.passage)] if alone else [])
 
@@ -103,11 +105,10 @@ def that_fit(rating: Rating, shortlist: Sequence[Rated]) -> list[Candidate]:
 
 
 def _is_close(other: Rated, best: Rated) -> bool:
-    if (
-        other.terms["front"]
-        or other.candidate.statements[-1].leads_in
-        or other.candidate.role == "problem"
-    ):
+    role, terms = other.candidate.role, other.terms
+    has_no_words = terms["around"] <= terms["heading"] and not role
+    is_no_answer = terms["front"] or role == "problem" or other.candidate.statements[-1].leads_in
+    if has_no_words or is_no_answer:
         return other is best
     # Records are alike, so one that matches less is about something else.
     if other.candidate.is_record and other.terms["own"] < best.terms["own"]:

@@ -161,9 +161,10 @@ def _described(passage: Passage) -> str:
 
 
 def _is_front_matter(text: str, identity: DocumentIdentity) -> bool:
-    """A header or a contract's preamble, which says only what the document is."""
+    """A header, a signature or a contract's preamble, which says only what the document is."""
     is_preamble = len(identity.authors) > 1 and all(name in text for name in identity.authors)
-    return is_preamble or bool(_HEADER_LINE.match(text))
+    is_signature = any(text in name for name in identity.authors)
+    return is_preamble or is_signature or bool(_HEADER_LINE.match(text))
 
 
 def _topic(passage: Passage) -> str:

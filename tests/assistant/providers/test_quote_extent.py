@@ -139,7 +139,7 @@ def test_all_the_steps_are_given():
 )
 def test_what_names_the_document_is_not_the_answer(question, front, body, identity):
     passage = Passage(
-        "/docs/1.txt", f"{front}\n\n{body}", explanation={"named": 1}, identity=identity
+        "/docs/1.txt", f"{front}\n\n{body}\n\nInes", explanation={"named": 1}, identity=identity
     )
     assert quote_answer(question, (), {1: passage}) == f"{body} [1]"
 
@@ -160,3 +160,11 @@ def test_a_question_about_another_place_is_declined(name, is_answered):
     text = "The Bergen office opened its repair workshop in 1998."
     quoted = from_text(f"Who manages the repair workshop in {name}?", text + " Ines manages it.")
     assert (quoted != NO_ANSWER) == is_answered
+
+
+def test_a_passage_found_only_by_its_partys_name_is_declined():
+    identity = DocumentIdentity("Supply Agreement", "", ("Marlow Ltd", "Kestrel Marine Ltd"))
+    text = "Bread is delivered each morning. Invoices are payable within 30 days."
+    passage = Passage("/docs/1.txt", text, relevance=0.9, identity=identity)
+    question = "What is the warranty period with Kestrel Marine?"
+    assert quote_answer(question, (), {1: passage}) == NO_ANSWER
