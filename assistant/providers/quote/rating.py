@@ -84,10 +84,12 @@ class Rating:
         held, letters = set(terms(document, language)), letters_of(document)
         names = set(terms(" ".join(_NAME.findall(self.question)), language))
         identifiers = [letters_of(each) for each in _IDENTIFIER.findall(self.message)]
+        senders = [name.partition("<")[0] for name in best.passage.identity.authors if "@" in name]
+        names_sender = any(mentions_of(self.message, sender) for sender in senders)
         return {
             "base": 1,
             "score": best.score,
-            "named": min(best.passage.explanation.get("named", 0), 1),
+            "named": names_sender or min(best.passage.explanation.get("named", 0), 1),
             "missing name": bool(names - held),
             "missing identifier": bool(identifiers) and not any(i in letters for i in identifiers),
         }

@@ -138,9 +138,7 @@ def test_all_the_steps_are_given():
     ],
 )
 def test_what_names_the_document_is_not_the_answer(question, front, body, identity):
-    passage = Passage(
-        "/docs/1.txt", f"{front}\n\n{body}\n\nInes", explanation={"named": 1}, identity=identity
-    )
+    passage = Passage("/docs/1.txt", f"{front}\n\n{body}\n\nInes", identity=identity)
     assert quote_answer(question, (), {1: passage}) == f"{body} [1]"
 
 
