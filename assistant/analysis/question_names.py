@@ -91,7 +91,7 @@ def what_is_asked(question: str, identities: Iterable[DocumentIdentity]) -> str:
     for identity in identities:
         found = [m for author in identity.authors for m in mentions_of(question, author)]
         own = {at for m in found if m.is_sure or not m.text.islower() for at in m.tokens}
-        named |= own
+        named.update(at for m in found for at in m.tokens)
         dropped |= own if len(identity.authors) == 1 and not is_contract(identity) else set()
     titled = {token.folded for each in identities for token in _tokens(each.title)}
     roles = "".join("N" if at in named else _role(t, titled) for at, t in enumerate(tokens))

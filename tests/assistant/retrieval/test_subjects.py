@@ -45,6 +45,7 @@ def quoted(retriever, question):
         ("Under the supply agreement with Kestrel Marine, who pays tax?", "who pays tax?"),
         ("Who pays tax in Kestrel's contract?", "Who pays tax ?"),
         ("Take the deal between Harbour Lines and Kestrel Marine, Inc.; who pays?", "who pays?"),
+        ("which law governs the kestrel contract?", "which law governs ?"),
         ("Can Kestrel Marine terminate?", "Can Kestrel Marine terminate?"),
         ("The Kestrel Marine agreement", "The Kestrel Marine agreement"),
     ],
