@@ -66,6 +66,9 @@ class Ranking:
             self.terms["figures"] = weights.FIGURES * np.minimum(
                 shares / weights.TABLE_DIGIT_SHARE, 1
             )
+            # A caption with a date has the share too, so a table counts by how many it holds.
+            digits = shares * [len(p.body) * (p.kind == "table") for p in self.passages]
+            self.terms["figures"] += weights.TABLE * np.minimum(digits / weights.TABLE_DIGITS, 1)
 
     def add_history(self, lexicon: Lexicon, cosines: Scores | None, cited: set[int]) -> None:
         """Earlier turns count as far as the question is vague, or finds what they were about."""

@@ -16,6 +16,9 @@ ABOUT = 1.2
 """In place of NAMED, for the documents of a company or party."""
 FIGURES = 0.25
 TABLE_DIGIT_SHARE = 0.2
+TABLE = 0.3
+TABLE_DIGITS = 180
+"""A table with so many earns all of TABLE, on top of FIGURES."""
 RERANKER = 0.08
 SAME_PAGE_PENALTY = 0.2
 NEAR_COPY_PENALTY = 0.5
