@@ -14,7 +14,7 @@ from ingest.identity.dating import date_of, year_in
 from ingest.identity.headers import header_fields
 from ingest.identity.parties import organisations_of
 from ingest.identity.properties import recorded_properties
-from ingest.identity.titles import is_borne_out, title_of
+from ingest.identity.title_lines import is_borne_out, title_of
 from ingest.text.decoding import clean
 from ingest.text.secrets import blank_secrets
 
