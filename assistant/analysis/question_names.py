@@ -13,6 +13,7 @@ from ingest.text.terms import NAME_LANGUAGE, terms
 SHORTEST_ABBREVIATION = 3
 
 _TOKEN = re.compile(r"(?:\w\.){2,}|A/S|[^\W_]+|[;:?!\n]|(?<=[a-z]{4})\.(?=\s)|,(?= (?!and )[a-z])")
+_CONTRACT = "(?:agreement|contract|lease)"
 _KIND = re.compile(r"(?:agreement|contract|lease|amendment|deed|deal|report|filing)s?")
 _FORMAL = re.compile(r"agreement|contract|lease|^form ", re.IGNORECASE)
 _NOBODY = frozenset(["let", "today", "yesterday", "tomorrow", "everyone"])
@@ -113,7 +114,7 @@ class WrittenName(NamedTuple):
     text: str
     tokens: range
     is_someone: bool
-    """It has a legal form or a possessive, so it is no mere term in capitals."""
+    """It has a legal form, a possessive or a contract, so it is no mere term in capitals."""
 
 
 def written_names(question: str) -> Iterator[WrittenName]:
@@ -126,13 +127,15 @@ def written_names(question: str) -> Iterator[WrittenName]:
             end += 1
             if end < len(tokens) and tokens[end].start > tokens[end - 1].end + 1:
                 break
-        if end > at and not tokens[at].is_capitalised and end > at + 1:
+        is_party = end > at and _stands_by_contract(tokens, at, end)
+        if end > at + 1 and not (tokens[at].is_capitalised or is_party):
             at += 1  # "Compare Kestrel's fees" is not about a Compare Kestrel.
         if end > at and tokens[at].folded not in _NOBODY:
             stop, first = _past_ending(tokens, end), tokens[at]
             text = question[first.start : tokens[end - 1].end]
-            if stop > end or (first.is_capitalised and not text.isupper()):
-                yield WrittenName(text, range(at, stop), stop > end)
+            is_someone = stop > end or (is_party and (first.is_capitalised or end > at + 1))
+            if is_someone or (first.is_capitalised and not text.isupper()):
+                yield WrittenName(text, range(at, stop), is_someone)
         at = max(end, at + 1)
 
 
@@ -153,6 +156,15 @@ def _tokens(text: str) -> tuple[Token, ...]:
 def _is_name_word(token: Token) -> bool:
     is_word = token.text.isalpha() and token.folded not in ENGLISH_STOP_WORDS
     return is_word and any(map(str.isupper, token.text)) and not is_legal_form(token.text)
+
+
+def _stands_by_contract(tokens: Sequence[Token], start: int, end: int) -> bool:
+    """As in "the Kestrel supply agreement" and "our lease with Kestrel"."""
+    before = " ".join(token.folded for token in tokens[max(0, start - 2) : start])
+    after = " ".join(token.text for token in tokens[end : end + 3])
+    is_described = re.match(rf"(?:[a-z]+ ){{0,2}}?{_CONTRACT}\b", after)
+    is_plain = is_described and ENGLISH_STOP_WORDS.isdisjoint(is_described[0].split())
+    return bool(is_plain or re.fullmatch(rf"{_CONTRACT} (?:with|between)", before))
 
 
 def _runs_on(tokens: Sequence[Token], at: int, neighbour: int) -> bool:

@@ -82,6 +82,11 @@ def test_a_company_that_no_document_is_about_is_not_answered_for(retriever, name
     assert f"names {name.removesuffix(' Ltd')}, which none" in caveat
 
 
+@pytest.mark.parametrize("contract", ["HERON supply agreement:", "In our contract with HERON,"])
+def test_a_contract_that_is_not_there_is_not_answered_for(retriever, contract):
+    assert quoted(retriever, f"{contract} which law governs it?") == NO_ANSWER
+
+
 def test_a_capital_at_the_start_of_a_sentence_makes_no_name(retriever):
     found = retriever.retrieve("Let's see. Explain Ohio's part in the Kestrel Marine contract.")
     assert (names(found)[0], found[0].unknown_names) == ("scan1.txt", ())
