@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from assistant.cli import chat
-from assistant.cli.commands import ask, collections, conversations, evaluate, ingest, search, setup
+from assistant.cli.commands import admin, ask, collections, conversations, evaluate, ingest, search
 from assistant.cli.commands.list_documents import list_documents
 from assistant.cli.terminal.errors import FAILED, report_failure
 from assistant.cli.terminal.output import out
@@ -54,7 +54,7 @@ app.command("list")(list_documents)
 for command in (ingest.status, ingest.show, ingest.remove):
     app.command()(command)
 app.command("eval")(evaluate.evaluate)
-for command in (setup.mcp, setup.doctor, setup.config):
+for command in (admin.mcp, admin.doctor, admin.config):
     app.command()(command)
 app.add_typer(conversations.app, name="conversations")
 app.add_typer(collections.app, name="collections")

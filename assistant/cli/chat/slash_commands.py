@@ -5,7 +5,8 @@ import re
 from itertools import islice
 from pathlib import Path
 
-from assistant.cli.commands.conversations import export_to, print_conversations
+from assistant.cli.commands.conversations import print_conversations
+from assistant.cli.commands.exporting import export_to
 from assistant.cli.opening import Opener
 from assistant.cli.session import Session
 from assistant.cli.startup import download_checker

@@ -6,24 +6,20 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+from assistant.cli.commands.exporting import Format, export_to, exported
 from assistant.cli.options import AsJson, Confirmed, complete_conversation
-from assistant.cli.terminal.consent import confirm_deletion, confirm_replacing
-from assistant.cli.terminal.errors import WrongUse
+from assistant.cli.terminal.consent import confirm_deletion
 from assistant.cli.terminal.labels import count, print_table
 from assistant.cli.terminal.output import Styled, note, one_line, out
 from assistant.conversation.conversation import Conversation
 from assistant.conversation.export.json import to_json
-from assistant.conversation.export.markdown import to_markdown
 from assistant.conversation.store import ConversationInfo, ConversationStore
-from assistant.util.sanitise import safe
 from ingest import IbidError
-from ingest.system.writing import write_whole
 
-Format = Literal["markdown", "md", "json", "html"]
 Name = Annotated[str, typer.Argument(metavar="NAME", autocompletion=complete_conversation)]
 NameOrLatest = Annotated[
     str | None,
@@ -31,11 +27,6 @@ NameOrLatest = Annotated[
         metavar="[NAME]", autocompletion=complete_conversation, help="By default, the latest."
     ),
 ]
-_FORMATS: dict[str, Format] = {
-    ".json": "json",
-    **dict.fromkeys([".html", ".htm"], "html"),
-    **dict.fromkeys([".md", ".markdown", ".txt", ""], "markdown"),
-}
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -165,7 +156,7 @@ def export(
             export_to(conversation, output, format_, replace=yes)
             note(f"Exported {conversation.name} to {output}.")
         else:
-            out.write(_exported(conversation, format_))
+            out.write(exported(conversation, format_))
 
 
 @app.command("import")
@@ -214,36 +205,6 @@ def print_conversations(listed: Sequence[ConversationInfo]) -> None:
         return
     rows = [(info.name, _local_time(info.updated), str(info.turns), info.title) for info in listed]
     print_table([("NAME", "UPDATED", "TURNS", "FIRST QUESTION"), *rows], crop=True)
-
-
-def export_to(
-    conversation: Conversation, path: Path, format_: Format | None = None, *, replace: bool = False
-) -> None:
-    if not (format_ := format_ or _FORMATS.get(path.suffix.lower())):
-        raise WrongUse(
-            f"A conversation cannot be written as {path.suffix}. Use .md, .html or .json."
-        )
-    content = safe(_exported(conversation, format_)).encode()
-    if path.exists() and not path.is_file():  # A device or a pipe, which holds nothing to lose.
-        path.write_bytes(content)
-        return
-    if path.exists() and not replace:
-        confirm_replacing(path)
-    try:
-        write_whole(path.resolve(), content, mode=0o600)
-    except OSError as error:
-        raise IbidError(f"Could not write {path}: {error.strerror}. Nothing was changed.") from None
-
-
-def _exported(conversation: Conversation, format_: Format | None) -> str:
-    """JSON and HTML are ASCII, which no terminal or encoding can change on its way out."""
-    if format_ == "json":
-        return json.dumps(json.loads(to_json(conversation)), indent=2) + "\n"
-    if format_ == "html":
-        from assistant.conversation.export.html import to_html
-
-        return to_html(conversation)
-    return to_markdown(conversation)
 
 
 def _open(store: ConversationStore, name: str | None) -> Conversation:
