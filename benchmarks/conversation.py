@@ -22,13 +22,14 @@ from assistant import Assistant, ConversationStore, Message, Passage, Provider, 
 from assistant.cli.terminal.markdown import MarkdownStream
 from assistant.cli.terminal.output import out
 from assistant.providers import Reply, Request
-from assistant.turn import prompts
+from assistant.turn import checking, prompts
 from assistant.turn.budget import Budget, PromptParts, fit
 from assistant.util import tokens
 
 SAMPLE = 10
 WORDS = prompts.CONDUCT.replace("-", "").split()
 
+checking.entailment_model = lambda: None  # Its time does not grow with a chat; see check_delay.py.
 rng = random.Random(0)
 timings: dict[str, dict[int, float]] = defaultdict(dict)
 

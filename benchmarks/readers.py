@@ -46,6 +46,10 @@ Row = tuple[str, float, str]
 chance = random.Random(0)
 
 
+def files_in(path: Path) -> dict[str, str]:
+    return scan(str(path.resolve()), FileFilter(Rules(()))).files
+
+
 def words(count: int) -> str:
     return " ".join(chance.choices(WORDS, k=count))
 
@@ -73,11 +77,7 @@ def cpu_of_all_processes() -> float:
 def print_reader_rates(folders: list[Path]) -> None:
     """In one process, by CPU time, after a first reading that loads the libraries."""
     families = defaultdict(list)
-    for path in (
-        Path(file)
-        for folder in folders
-        for file in scan(str(folder.resolve()), FileFilter(Rules(()))).files
-    ):
+    for path in (Path(file) for folder in folders for file in files_in(folder)):
         with suppress(Unreadable):
             if length := sum(len(section.text) for section in read(path).sections):
                 seconds = seconds_of(partial(read, path), time.process_time)
@@ -107,7 +107,7 @@ def long_pdf(scratch: Path) -> Iterator[Row]:
     path = write_pdf(scratch / "long.pdf", PDF_PAGES)
     with ReaderPool() as pool:
         before = cpu_of_all_processes()
-        seconds = seconds_of(lambda: list(pool.read(scan(path).files, lambda digest: False)))
+        seconds = seconds_of(lambda: list(pool.read(files_in(path), lambda digest: False)))
         cpu = cpu_of_all_processes() - before
     busy = f"{cpu:.1f} s of CPU: {cpu / seconds:.1f} of {usable_cores()} cores"
     job = f"Read one PDF of {PDF_PAGES:,} pages"
@@ -158,7 +158,7 @@ def many_files(scratch: Path) -> Iterator[Row]:
     for number in range(SMALL_FILES):
         (folder := scratch / "notes" / str(number // 100)).mkdir(parents=True, exist_ok=True)
         (folder / f"{number}.txt").write_text(words(5), "utf-8")
-    seconds = seconds_of(lambda: scan(scratch / "notes"))
+    seconds = seconds_of(lambda: files_in(scratch / "notes"))
     job = f"List {SMALL_FILES:,} files to see what has changed"
     yield job, seconds, f"{SMALL_FILES / seconds:,.0f} files a second"
 
