@@ -7,7 +7,6 @@ Each figure is a median, in seconds. Models are the tests' scripted servers, whi
 
 import argparse
 import asyncio
-import json
 import os
 import sys
 import tempfile
@@ -19,8 +18,9 @@ from statistics import median
 import pexpect
 from mcp import Client, StdioServerParameters
 from measure import IBID, median_seconds, run
+from searching import questions_in, search_seconds
 
-from assistant import Collection, CollectionRetriever
+from assistant import Collection
 
 sys.path.append(str(Path(__file__).parents[1]))
 from tests.support.servers.server import PROTOCOLS, ScriptedServer
@@ -67,20 +67,16 @@ def whole_processes(questions: list[str]) -> Figures:
 
 
 async def running_processes(name: str, questions: list[str]) -> dict[str, float]:
-    direct, served = [], []
+    served = []
     with Collection(name) as collection:
-        retriever = CollectionRetriever(collection)
-        for question in questions:
-            started = time.perf_counter()
-            retriever.retrieve(question)
-            direct.append(time.perf_counter() - started)
+        direct = search_seconds(collection, questions)
     server = StdioServerParameters(command=IBID[0], args=[*IBID[1:], "mcp"], env=dict(os.environ))
     async with Client(server) as client:
         for question in questions:
             started = time.perf_counter()
             await client.call_tool("search_documents", {"query": question})
             served.append(time.perf_counter() - started)
-    return {"A search from Python": median(direct), "A search over MCP": median(served)}
+    return {"A search from Python": direct, "A search over MCP": median(served)}
 
 
 def small_files(count: int) -> Figures:
@@ -104,8 +100,7 @@ def main() -> None:
     parser.add_argument("--files", type=int, default=50_000, help="0 leaves that part out")
     options = parser.parse_args()
     os.environ["IBID_COLLECTION"] = options.collection
-    lines = options.questions.read_text("utf-8").splitlines()
-    questions = [json.loads(line)["question"] for line in lines]
+    questions = questions_in(options.questions)
 
     def figures() -> Figures:
         yield from light_commands()

@@ -7,20 +7,18 @@ the mean of theirs. So real questions suit them, and nothing has to be embedded.
 """
 
 import argparse
-import json
 import os
 import random
 import re
 import sys
 import tempfile
-import time
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 from measure import disk_mb, run
+from searching import questions_in, search_seconds
 
-from assistant import Collection, CollectionRetriever
+from assistant import Collection
 from ingest.pipeline.embedding import embed
 from ingest.reports import ignore_progress
 from ingest.store.catalog.vectors import EVERY_PASSAGE
@@ -63,15 +61,6 @@ def ingest(source: Collection, home: Path) -> None:
         collection.chroma.catch_up()
 
 
-def search_seconds(collection: Collection, questions: list[str]) -> float:
-    retriever, seconds = CollectionRetriever(collection), []
-    for question in questions:
-        started = time.perf_counter()
-        retriever.retrieve(question)
-        seconds.append(time.perf_counter() - started)
-    return median(seconds)
-
-
 def recall(collection: Collection, questions: list[str]) -> float:
     """The share of Chroma's best that are as close as exact search's. Ties count."""
     asked = collection.stores.embedder().embed(questions, queries=True)
@@ -97,8 +86,7 @@ def main() -> None:
     source = Collection(options.collection)
     if options.ingest_into:
         return ingest(source, options.ingest_into)
-    lines = options.questions.read_text("utf-8").splitlines()
-    questions = [json.loads(line)["question"] for line in lines]
+    questions = questions_in(options.questions)
     print(
         "| Passages | Ingest, s | Peak, MB | Disk, MB | Chroma's share, MB | Search, s | Recall |"
     )

@@ -14,6 +14,7 @@ from statistics import median
 
 from chart import draw
 from measure import IBID, disk_mb, run, score
+from searching import questions_in
 
 MEASURES = {
     "first_answer": "Empty store to first answer, s",
@@ -38,8 +39,7 @@ class Bench:
     questions: Path
 
     def asked(self) -> list[str]:
-        lines = self.questions.read_text("utf-8").splitlines()
-        return [json.loads(line)["question"] for line in lines]
+        return questions_in(self.questions)
 
     def searches(self, single: list, batch: list, env: dict[str, str] | None) -> dict[str, float]:
         """A running process's time is what each further question adds to a batch."""

@@ -75,8 +75,12 @@ class Naming:
 @dataclass(frozen=True, slots=True)
 class _Mention:
     term: str
-    weight: float
     offsets: tuple[int, ...]
+    """Empty if it was made in an earlier question."""
+
+    @property
+    def weight(self) -> float:
+        return 1 if self.offsets else weights.EARLIER_WEIGHT
 
 
 class Names:
@@ -93,7 +97,7 @@ class Names:
         if naming.is_settled or not earlier:
             return naming
         inherited = {
-            mention.term: _Mention(mention.term, mention.weight * weights.EARLIER_WEIGHT, ())
+            mention.term: _Mention(mention.term, ())
             for text in earlier
             for mention in self._mentions(text)
         }
@@ -149,13 +153,13 @@ class Names:
             marked = not written.islower() or _EXTENSION.match(text, start)
             if marked or self._is_distinctive(token.text):
                 for spelling in self._spellings(token.text, written, text[:start][-1:]):
-                    yield _Mention(spelling, 1, (start,))
+                    yield _Mention(spelling, (start,))
             # File names run words together: "Blue Harbour" may be BLUEHARBOUR.
             for end in range(index + 2, min(index + _LONGEST_JOIN, len(tokens)) + 1):
                 joined = "".join(each.text for each in tokens[index:end])
                 if joined.isalpha() and self._lexicon.documents_named(joined):
                     starts = tuple(each.char_offset_from for each in tokens[index:end])
-                    yield _Mention(joined, 1, starts)
+                    yield _Mention(joined, starts)
 
     def _is_distinctive(self, term: str) -> bool:
         named = self._lexicon.documents_named(term)

@@ -52,19 +52,21 @@ class Pipeline:
                 writer.erase_unused()  # The files can be searched from here on.
                 writer.purge()
             if not quick:
-                report.embedded = self.finish(scope)
+                self.finish(scope, report)
             elif our_turn:
-                report.embedded = self._finish_what_is_quick(scope)
+                self._finish_what_is_quick(scope, report)
         return report
 
-    def finish(self, scope: Scope) -> int:
+    def finish(self, scope: Scope, report: IngestReport) -> None:
         """Do all the OCR and embedding that is left. Use it under the ingest lock."""
         catalog = self.stores.catalog
-        read_scans(self.stores, View(catalog, scope).awaiting_ocr(), self.on_progress)
-        embedded = embed(self.stores, View(catalog, scope).awaiting_vectors(), self.on_progress)
+        scans = View(catalog, scope).awaiting_ocr()
+        report.secrets_blanked += read_scans(self.stores, scans, self.on_progress)
+        report.embedded = embed(
+            self.stores, View(catalog, scope).awaiting_vectors(), self.on_progress
+        )
         catalog.vectors.erase_unused()
         self.stores.chroma.catch_up(self.on_progress)
-        return embedded
 
     def refresh(self, sources: Iterable[str], scope: Scope) -> bool:
         """Read again or drop those of the files that have changed. True if any had."""
@@ -84,7 +86,7 @@ class Pipeline:
             writer.erase_unused()
         with self.stores.lock("ingest", 0) as our_turn:
             if our_turn and changes.to_read:
-                self._finish_what_is_quick(scope.narrowed(changes.to_read))
+                self._finish_what_is_quick(scope.narrowed(changes.to_read), IngestReport())
         return True
 
     def forget(self, edit: Callable[[RootEditor], None], patience: float = -1) -> int:
@@ -109,12 +111,10 @@ class Pipeline:
             writer.drop([*editor.save(), *to_drop])
         return writer
 
-    def _finish_what_is_quick(self, scope: Scope) -> int:
+    def _finish_what_is_quick(self, scope: Scope, report: IngestReport) -> None:
         catalog = self.stores.catalog
         view = View(catalog, scope)
         if (scans := view.awaiting_ocr()) and len(scans) >= STRAY_SCANS * view.count_passages():
-            read_scans(self.stores, scans, self.on_progress)
-        awaited = view.awaiting_vectors()
-        return (
-            embed(self.stores, awaited, self.on_progress) if len(awaited) <= MOMENT_PASSAGES else 0
-        )
+            report.secrets_blanked += read_scans(self.stores, scans, self.on_progress)
+        if len(awaited := view.awaiting_vectors()) <= MOMENT_PASSAGES:
+            report.embedded = embed(self.stores, awaited, self.on_progress)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ingest.errors import IbidError
 from ingest.pipeline import Pipeline
-from ingest.reports import Progress
+from ingest.reports import IngestReport, Progress
 from ingest.scope import Scope
 from ingest.store.stores import Stores
 
@@ -28,7 +28,7 @@ class BackgroundWork:
         # Whatever fails here fails again, with its message, at the next ingest.
         with suppress(_Stopped, IbidError, RuntimeError), stores.lock("ingest", 0) as our_turn:
             if our_turn:
-                Pipeline(stores, self._on_progress).finish(scope)
+                Pipeline(stores, self._on_progress).finish(scope, IngestReport())
 
     def _on_progress(self, progress: Progress) -> None:
         if self._stopping.is_set():

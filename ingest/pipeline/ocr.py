@@ -13,17 +13,20 @@ from ingest.reports import OnProgress, Progress
 from ingest.store.catalog import Catalog
 from ingest.store.catalog.texts import ScannedPage
 from ingest.store.stores import Stores
+from ingest.text.secrets import BLANKED
 
 SCANS_PER_SAVE = 16
 
 
-def read_scans(stores: Stores, scans: Sequence[ScannedPage], on_progress: OnProgress) -> None:
+def read_scans(stores: Stores, scans: Sequence[ScannedPage], on_progress: OnProgress) -> int:
+    """Return how many secrets were blanked in them."""
     catalog = stores.catalog
     paths = catalog.files.paths_of({scan.content for scan in scans})
     present = {c: path for c in paths for path in paths[c] if os.path.isfile(path)}
     scans = [scan for scan in scans if scan.content in present]
     if not scans:
-        return
+        return 0
+    secrets = 0
     on_progress(Progress("ocr", 0, len(scans)))
     with ReaderPool() as pool:
         found = pool.run_ocr((present[scan.content], scan.place) for scan in scans)
@@ -31,7 +34,8 @@ def read_scans(stores: Stores, scans: Sequence[ScannedPage], on_progress: OnProg
         for content, group in groupby(scans, lambda scan: scan.content):
             unsaved = []
             for scan in group:
-                unsaved.append((scan, next(found)))
+                unsaved.append((scan, text := next(found)))
+                secrets += str(text).count(BLANKED)
                 done += 1
                 on_progress(Progress("ocr", done, len(scans)))
                 if len(unsaved) == SCANS_PER_SAVE:
@@ -39,6 +43,7 @@ def read_scans(stores: Stores, scans: Sequence[ScannedPage], on_progress: OnProg
                     unsaved = []
             _save(catalog, content, unsaved)
     stores.keywords.catch_up()
+    return secrets
 
 
 def with_earlier_ocr(

@@ -88,6 +88,7 @@ def _stored(place: Place) -> str:
 class Texts:
     def __init__(self, database: CatalogDatabase) -> None:
         self._database = database
+        self._languages: tuple[int | None, list[str]] = None, []
 
     def find(self, digest: str) -> int | None:
         found: int | None = self._database.value("SELECT id FROM contents WHERE digest = ?", digest)
@@ -191,9 +192,12 @@ class Texts:
         return int(self._database.value("SELECT total(last - first + 1) FROM contents"))
 
     def languages(self) -> list[str]:
-        """The commonest first."""
-        sql = "SELECT language FROM sections GROUP BY language ORDER BY count(*) DESC, language"
-        return self._database.column(sql)
+        """The commonest first. They are counted again only after the text has changed."""
+        position = self._database.value("SELECT max(position) FROM text_changes")
+        if position != self._languages[0]:
+            sql = "SELECT language FROM sections GROUP BY language ORDER BY count(*) DESC, language"
+            self._languages = position, self._database.column(sql)
+        return self._languages[1]
 
     def count_contents(self) -> int:
         return int(self._database.value("SELECT count(*) FROM contents"))

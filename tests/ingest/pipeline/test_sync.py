@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from ingest.collection import Collection, list_collections
 from ingest.errors import IbidError
@@ -168,3 +169,10 @@ def test_a_catalog_from_a_newer_release_is_refused(collection, folder):
 def test_files_are_found_by_what_people_call_them(collection, folder, name, expected):
     collection.ingest(folder, quick=True)
     assert [os.path.basename(path) for path in collection.find(name)] == expected
+
+
+def test_a_secret_that_ocr_finds_is_counted(collection, tmp_path):
+    picture = Image.new("L", (700, 100), "white")
+    ImageDraw.Draw(picture).text((20, 30), "password: tulip7734x", font=ImageFont.load_default(40))
+    picture.save(tmp_path / "scan.png")
+    assert collection.ingest(tmp_path).secrets_blanked == 1
