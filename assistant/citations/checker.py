@@ -130,7 +130,7 @@ class Checker:
         quotations = () if claim.leads_in and not claim.numbers else claim.quotations
         if not all(is_quoted(quotation, texts) for quotation in quotations):
             return Outcome("unsupported", f"the quotation is not in {named}", is_error=True), []
-        if time := time_not_given(" ".join(clause.text for clause in claim.clauses), texts):
+        if time := time_not_given(text, texts):
             return Outcome("unsupported", f"{time} is not in {named}", is_error=True), []
         figure_check = FigureCheck(cited, named, self._tools, self._asked, earlier)
         figures = figure_check.run(claim, in_english=language == "english")

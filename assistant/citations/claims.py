@@ -100,9 +100,10 @@ def _claim(text: str, span: Span, marks: list[Mark]) -> Claim:
     is_heading = bool(_HEADING.fullmatch(written))
     leads_in = is_heading or written.rstrip("* ").endswith((":", "："))
     claim = Claim(with_marks, numbers=numbers, leads_in=leads_in)
-    if not marks and remarks.is_talk(words := _wording(written)) and not re.search(r"\d", words):
+    words = _wording(written)
+    if not marks and remarks.is_talk(words) and not re.search(r"\d", words):
         return claim
-    is_aside = remarks.is_aside(_wording(written))
+    is_aside = remarks.is_aside(words)
     clauses = (
         Clause(remarks.asserted(_wording(clause.text)), clause.numbers, is_aside=is_aside)
         for clause in _clauses(text, span, marks)

@@ -50,10 +50,8 @@ class PassageFinder:
         """No search finds what a document is about, but its first lines usually say."""
         if not isinstance(self.retriever, CollectionRetriever) or not wants_overview(question):
             return []
-        collection, (scope, _) = (
-            self.retriever.collection,
-            self.retriever.scope_for(question, within),
-        )
+        collection = self.retriever.collection
+        scope, _ = self.retriever.scope_for(question, within)
         sources = [p.source for p in found] or [d.source for d in collection.documents(scope)]
         if not (meant := documents_meant(question, sources)):
             return []

@@ -72,9 +72,7 @@ def _is_by(name: str, author: str) -> bool:
     """Whole words in any order, so that "Ines" is not found in "Business"."""
     if "@" in name:
         return bool(re.search(rf"(?:^|[ <]|(?=@)){re.escape(name)}(?![\w.-])", author, re.I))
-    return set(re.findall(r"[^\W_]+", _folded(name))) <= set(
-        re.findall(r"[^\W_]+", _folded(author))
-    )
+    return set(_WORD.findall(_folded(name))) <= set(_WORD.findall(_folded(author)))
 
 
 def _is_under(wanted: str, tag: str) -> bool:
