@@ -10,6 +10,8 @@ from assistant.conversation.conversation import Conversation
 from assistant.conversation.export import handoff
 from assistant.conversation.setup import Setup
 from assistant.events import Event, Finished, Notice
+from assistant.jobs.job import Allowance, Job, OnJobEvent
+from assistant.jobs.tools import JobTools
 from assistant.messages import Message, Turn, Usage
 from assistant.providers import Provider
 from assistant.providers.services import make_provider
@@ -94,7 +96,8 @@ class Assistant:
         self._within = listed_paths(within)
         self._has_builtin_tools = builtin_tools
         # A small context has room for only the first of the tools.
-        self._document_tools, self._note_tools = ToolSet(), ToolSet()
+        self._document_tools, self._note_tools, self._job_tools = ToolSet(), ToolSet(), ToolSet()
+        self._allowance = Allowance(consent)
         self.tools = ToolSet([self._document_tools])
         self.documents = documents
         self.tools.add(*([tools] if isinstance(tools, ToolSet) else tools))
@@ -104,6 +107,7 @@ class Assistant:
             self.tools.add(workspace)
         if builtin_tools:
             self.tools.add(*toolbox.general_tools(settings), self._note_tools, hand_off)
+            self.tools.add(self._job_tools)
 
     def ask(self, question: str, *, within: Paths = ()) -> Turn:
         """Answer, and add the turn to the conversation. `within` narrows this question's scope."""
@@ -140,11 +144,11 @@ class Assistant:
         conversation = await in_thread(lambda: self._conversation_in_scope(paths))
         while self._unsaid:
             yield Notice(self._unsaid.pop(0))
-        tools = self.tools
+        tools, self._allowance = self.tools, Allowance(self.consent)
         if paths:
             tools = tools.with_replaced(
                 self._document_tools, toolbox.document_tools(retriever, paths)
-            )
+            ).with_replaced(self._job_tools, self._jobs_as_tools(paths))
         orchestrator = Orchestrator(
             model=self._model,
             conversation=conversation,
@@ -158,6 +162,21 @@ class Assistant:
             async for event in events:
                 self._spending.turns += isinstance(event, Finished)
                 yield event
+
+    def job(self, within: Paths = (), on_event: OnJobEvent | None = None) -> Job:
+        """What a job over whole files works with. It shares this Assistant's scope and limits."""
+        return Job(self._collection_retriever().narrowed(within), self._model, on_event)
+
+    def _jobs_as_tools(self, within: Paths = ()) -> ToolSet:
+        if not isinstance(self.documents, CollectionRetriever):
+            return ToolSet()
+        retriever = self.documents.narrowed(within)
+        return JobTools(retriever, lambda: Job(retriever, self._model, allowance=self._allowance))
+
+    def _collection_retriever(self) -> CollectionRetriever:
+        if not isinstance(self.documents, CollectionRetriever):
+            raise IbidError("Work over whole files needs a collection.")
+        return self.documents
 
     def _conversation_in_scope(self, within: Sequence[str]) -> Conversation:
         """What the model may see of it. Any change since the last turn is noted for the user."""
@@ -194,6 +213,7 @@ class Assistant:
         if self._has_builtin_tools:
             self._document_tools.replace_all(toolbox.document_tools(documents))
             self._note_tools.replace_all(notes or ToolSet())
+            self._job_tools.replace_all(self._jobs_as_tools())
 
     @property
     def model(self) -> str:

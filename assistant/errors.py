@@ -24,6 +24,15 @@ class ContextOverflow(ProviderError):
         """How many tokens it can read, if the server said."""
 
 
+class ModelBusy(ProviderError):
+    """The model is overloaded or at its rate limit, so the same request may succeed later."""
+
+    def __init__(self, message: str, wait: float | None = None) -> None:
+        super().__init__(message)
+        self.wait = wait
+        """Seconds until then, if the server said."""
+
+
 class ToolsRefused(ProviderError):
     """The model takes no tools."""
 

@@ -68,6 +68,9 @@ Model = Annotated[
     ),
 ]
 BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="The URL of the model's server.")]
+MaxCost = Annotated[
+    float | None, typer.Option(min=0, metavar="USD", help="Stop once this much is spent.")
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,9 +157,7 @@ class AssistantOptions(ScopeOptions):
     max_turns: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Stop after this many answers.")
     ] = None
-    max_cost: Annotated[
-        float | None, typer.Option(min=0, metavar="USD", help="Stop once this much is spent.")
-    ] = None
+    max_cost: MaxCost = None
     stream: Annotated[
         bool | None,
         typer.Option("--stream/--no-stream", help="Have the reply sent as it is written."),

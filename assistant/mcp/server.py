@@ -8,6 +8,7 @@ from mcp import stdio_server, types
 from mcp.server import Server
 
 from assistant.retrieval import CollectionRetriever
+from assistant.tools import ToolSet
 from assistant.tools.documents import DocumentTools
 
 INSTRUCTIONS = (
@@ -18,8 +19,8 @@ INSTRUCTIONS = (
 _READ_ONLY = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
 
 
-def build_server(retriever: CollectionRetriever) -> Server[Any]:
-    tools = DocumentTools(retriever)
+def build_server(retriever: CollectionRetriever, *more_tools: ToolSet) -> Server[Any]:
+    tools = ToolSet([DocumentTools(retriever), *more_tools])
 
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(
@@ -50,11 +51,11 @@ def build_server(retriever: CollectionRetriever) -> Server[Any]:
     )
 
 
-def serve(retriever: CollectionRetriever) -> None:
+def serve(retriever: CollectionRetriever, *more_tools: ToolSet) -> None:
     """Answer on standard input and output until the client hangs up."""
 
     async def run() -> None:
-        server = build_server(retriever)
+        server = build_server(retriever, *more_tools)
         async with stdio_server() as (requests, replies):
             retriever.warm_up()
             await server.run(requests, replies, server.create_initialization_options())

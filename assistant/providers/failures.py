@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from assistant.errors import ContextOverflow, ProviderError, ToolsRefused
+from assistant.errors import ContextOverflow, ModelBusy, ProviderError, ToolsRefused
 from ingest.system.endpoints import Endpoint
 from ingest.system.network import without_secrets
 
@@ -34,7 +34,14 @@ _KEY = re.compile(r"\bsk-[\w*.-]+")
 class Failure(Exception):
     """What a server reported, or what happened to the connection. It may quote the key."""
 
-    def __init__(self, report: Any = "", status: int | None = None, *, kind: str = "") -> None:
+    def __init__(
+        self,
+        report: Any = "",
+        status: int | None = None,
+        *,
+        kind: str = "",
+        wait: float | None = None,
+    ) -> None:
         if isinstance(report, list) and report:  # Gemini wraps its errors in a list.
             report = report[0]
         while isinstance(report, dict) and report.get("error"):
@@ -42,6 +49,7 @@ class Failure(Exception):
         fields = report if isinstance(report, dict) else {"message": report}
         code = fields.get("code")
         self.kind = kind
+        self.wait = wait
         self.status = code if status is None and isinstance(code, int) else status
         self.message = str(fields.get("message") or fields.get("detail") or "")
         self.text = str(report)
@@ -75,7 +83,8 @@ def explain(failure: Failure, endpoint: Endpoint) -> ProviderError:
         sentence = f"The request is larger than the rate limit of {model} allows.{detail}"
         return ContextOverflow(sentence, int(limit[1]) if limit[1] else None)
     if status == 429 or "rate_limit" in text:
-        return ProviderError(f"{model} is at its rate limit. Wait a little and ask again.{detail}")
+        sentence = f"{model} is at its rate limit. Wait a little and ask again.{detail}"
+        return ModelBusy(sentence, failure.wait)
     if status == 413 or _OVERFLOW.search(text):
         window = _WINDOW.search(text)
         sentence = f"The request is longer than the context of {model}.{detail}"
@@ -89,7 +98,7 @@ def explain(failure: Failure, endpoint: Endpoint) -> ProviderError:
     if status == 403:
         return ProviderError(f"The key in {endpoint.key_variable} may not use {model}.{detail}")
     if status in (503, 529) or "overloaded" in text.lower():
-        return ProviderError(f"{model} is overloaded. Ask again in a moment.")
+        return ModelBusy(f"{model} is overloaded. Ask again in a moment.", failure.wait)
     if 300 <= status < 400:
         return ProviderError(f"{url} redirects elsewhere. Give the URL that it leads to.")
     if 400 <= status < 500:

@@ -6,7 +6,7 @@ import re
 import threading
 import time
 from abc import abstractmethod
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 from importlib import import_module
@@ -171,7 +171,15 @@ class RemoteProvider(Provider):
             raise Failure(str(error.__cause__ or ""), kind=kind) from None
         except sdk.APIError as error:
             status = getattr(error, "status_code", None)
-            raise Failure(error.body or "", status if stream is None else None) from None
+            wait = _wait_asked(error.response.headers) if status else None
+            raise Failure(error.body or "", status if stream is None else None, wait=wait) from None
+
+
+def _wait_asked(headers: Mapping[str, str]) -> float | None:
+    for name, seconds in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        if re.fullmatch(r"\d+(\.\d+)?", value := headers.get(name, "")):
+            return float(value) * seconds
+    return None
 
 
 async def _json_objects(stream: Any, is_streamed: bool) -> AsyncGenerator[Json, None]:

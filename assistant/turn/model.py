@@ -25,7 +25,7 @@ class Model:
         self.budget = Budget.of(settings.context_tokens, settings.reply_tokens)
         self.takes_tools = provider.is_language_model
         self.settings = settings
-        self._spending = spending
+        self.spending = spending
         self._has_replied = False
 
     def warm_up(self) -> None:
@@ -60,7 +60,7 @@ class Model:
 
     async def reply(self, request: Request) -> AsyncGenerator[Text | Notice | Reply, None]:
         """The provider's events, ending in a Reply that has been priced and charged."""
-        self._spending.check()
+        self.spending.check()
         name, reply, has_spoken = self.provider.name, None, False
         request = replace(request, stream=self.settings.stream)
         async with aclosing(self.provider.reply(request)) as events:
@@ -77,8 +77,8 @@ class Model:
         if reply.message.content and not has_spoken:
             yield Text(reply.message.content)
         usage = priced(reply.usage, name)
-        self._spending.add(usage)
-        if usage.cost is None and self._spending.max_cost is not None and not self._has_replied:
+        self.spending.add(usage)
+        if usage.cost is None and self.spending.max_cost is not None and not self._has_replied:
             yield Notice(f"The cost of {name} is unknown, so no cost limit holds.")
         self._has_replied = True
         yield replace(reply, usage=usage)

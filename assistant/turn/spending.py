@@ -16,6 +16,8 @@ class Spending:
     usage: Usage = field(default_factory=Usage)
     known_cost: float = 0.0
     """The limit still holds for priced models after an unpriced one has been used."""
+    reserved: float = 0.0
+    """What the requests of jobs that are now in flight are expected to cost."""
 
     def add(self, usage: Usage) -> None:
         self.usage += usage
@@ -28,6 +30,9 @@ class Spending:
         if self.max_cost is not None and self.known_cost >= self.max_cost:
             return f"Stopped at the cost limit of ${self.max_cost:g}: ${self.known_cost:.4f} spent."
         return None
+
+    def affords(self, cost: float) -> bool:
+        return self.max_cost is None or self.known_cost + self.reserved + cost <= self.max_cost
 
     def check(self) -> None:
         if reason := self.limit_reached:

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from assistant.cli.options import AsJson, BaseUrl, CollectionName, Model, ScopeOptions, with_options
+from assistant.cli.jobs import JobOptions, job_settings
+from assistant.cli.options import AsJson, BaseUrl, CollectionName, Model, with_options
 from assistant.cli.startup import load_settings, open_collection, open_retriever
 from assistant.cli.terminal.errors import FAILED, without_keys
 from assistant.cli.terminal.labels import print_table, short_path
@@ -104,21 +105,27 @@ def config(
 
 
 @with_options
-def mcp(options: ScopeOptions) -> None:
+def mcp(options: JobOptions) -> None:
     """Serve the documents to an MCP client, over stdio.
 
     The tools only read. The models stay loaded, and each call sees the collection as it is then.
+    Reviews and summaries quote the documents, and send them nowhere, unless --model is given.
 
     \b
     Examples:
       ibid mcp --collection work
     """
-    with open_collection(load_settings(collection=options.collection)) as collection:
+    if options.model:
+        settings = job_settings(options)
+    else:
+        settings = load_settings(collection=options.collection).choosing("quote")
+    with open_collection(settings) as collection:
         scope = options.scope_in(collection)
         retriever = open_retriever(collection, scope, required=False, finish=True)
         if is_interactive():
             note("Waiting for an MCP client on stdin. Ctrl-D stops.")
 
+        from assistant.jobs.tools import served_job_tools
         from assistant.mcp.server import serve
 
-        serve(retriever)
+        serve(retriever, served_job_tools(retriever, settings))
