@@ -37,5 +37,9 @@ class ToolsRefused(ProviderError):
     """The model takes no tools."""
 
 
+class PicturesRefused(ProviderError):
+    """The model takes no pictures."""
+
+
 class ToolError(IbidError):
     """Raise it in a tool to tell the model what went wrong, in these words alone."""

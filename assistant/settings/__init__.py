@@ -48,6 +48,7 @@ class Settings(ServiceSettings):
     max_turns: int | None = setting(None, "Turns in one run", kind=int, least=1)
     max_cost: float | None = setting(None, "US dollars spent in one run", kind=float)
     concurrency: int = setting(8, "Requests that a job sends at once", kind=int, least=1)
+    send_pictures: bool = setting(True, "Whether a model may see pages as pictures", kind=bool)
     stream: bool = setting(True, "Whether replies are streamed", kind=bool)
     timeout: float = setting(300, "Seconds that a model may be silent", kind=float, least=0.1)
     retries: int = setting(2, "Further tries when a server is busy or unreachable", kind=int)
