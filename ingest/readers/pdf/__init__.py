@@ -23,7 +23,7 @@ TITLE_PAGES = 3
 
 
 def read(source: Source) -> Document:
-    with _opened(source) as pdf:
+    with opened(source) as pdf:
         parts = max(1, round(len(pdf) / PAGES_IN_A_PART))
         size = math.ceil(len(pdf) / parts)
         indexes = range(len(pdf))[source.part * size :][:size]
@@ -45,7 +45,7 @@ def read(source: Source) -> Document:
 def run_ocr(source: Source, place: Place) -> str:
     from ingest.readers.ocr import engine
 
-    with _opened(source) as pdf:
+    with opened(source) as pdf:
         if place.part or not place.page:
             return ocr_member(_attachments(pdf, source), place)
         known = [
@@ -54,6 +54,11 @@ def run_ocr(source: Source, place: Place) -> str:
         with closing(pdf[place.page - 1]) as page:
             picture = page.render(scale=engine.LONG_SIDE / max(page.get_size())).to_pil()
             return engine.read_picture(picture, known)
+
+
+def members(source: Source, label: str) -> list[Member]:
+    with opened(source) as pdf:
+        return _attachments(pdf, source)
 
 
 def _attachments(pdf: pdfium.PdfDocument, source: Source) -> list[Member]:
@@ -67,7 +72,7 @@ def _attachments(pdf: pdfium.PdfDocument, source: Source) -> list[Member]:
 
 
 @contextmanager
-def _opened(source: Source) -> Iterator[pdfium.PdfDocument]:
+def opened(source: Source) -> Iterator[pdfium.PdfDocument]:
     try:
         pdf = pdfium.PdfDocument(source.content)
     except pdfium.PdfiumError as error:
