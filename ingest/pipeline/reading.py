@@ -14,6 +14,7 @@ from ingest.readers import versions
 from ingest.reports import IngestReport, OnProgress, Problem, Progress
 from ingest.store.catalog.files import FileRecord
 from ingest.store.stores import Stores
+from ingest.system.results import erase_results
 
 INDEX_EVERY_SECONDS = 2
 SMALL_FILE = 20_000
@@ -63,8 +64,7 @@ class TextWriter:
                     indexed = time.monotonic()
 
     def erase_unused(self) -> None:
-        for digest in self.stores.catalog.texts.erase_unused():
-            self._erase_table_cache(digest)
+        self._erase_derived(self.stores.catalog.texts.erase_unused())
         self.stores.keywords.catch_up()
 
     def purge(self) -> None:
@@ -107,7 +107,7 @@ class TextWriter:
                 identities = with_scanned(identities, sections, set(text.scans) - set(scans))
             if old != [each.section for each in chunks]:
                 self._improved.add(content)
-            self._erase_table_cache(text.digest)
+            self._erase_derived([text.digest])
             self.stores.catalog.database.set_fact(_PURGE_DUE, True)  # It may have held secrets.
         readers = text.readers | {"ocr"} if text.scans else text.readers
         texts.describe(content, text.title, versions.signature(readers), scans)
@@ -128,9 +128,13 @@ class TextWriter:
         edition = 0 if isinstance(problem, Inaccessible) else versions.edition()
         files.put(path, FileRecord(stamp, old.content, str(problem), skipped, superseded, edition))
 
-    def _erase_table_cache(self, digest: str) -> None:
-        for cached in (self.stores.catalog.folder / "tables").glob(f"{digest}*"):
-            shutil.rmtree(cached) if cached.is_dir() else cached.unlink(missing_ok=True)
+    def _erase_derived(self, digests: list[str]) -> None:
+        """What was worked out from these contents, and is kept outside the catalog."""
+        folder = self.stores.catalog.folder
+        for digest in digests:
+            for cached in (folder / "tables").glob(f"{digest}*"):
+                shutil.rmtree(cached) if cached.is_dir() else cached.unlink(missing_ok=True)
+        erase_results(folder, digests)
 
 
 def _in_batches(readings: Iterable[_Read]) -> Iterator[list[_Read]]:
