@@ -153,6 +153,11 @@ class Lexicon:
             query.and_must_match(inside) if inside else query, "content"
         )
 
+    def has_number(self, dotted: str, inside: Query) -> bool:
+        """Whether a version or clause number stands in the text, alone or opening a longer one."""
+        query = Query.term_query(schema(), "text", dotted, "basic").and_must_match(inside)
+        return "." in dotted and bool(self.best(query, 1))
+
     def best(self, query: Query, limit: int, field: str = "id") -> dict[int, float]:
         """The scores of the best passages, by their numbers or by another field."""
         hits = self.searcher.search(query, limit, count=False).hits

@@ -5,10 +5,11 @@ something written, or for writing it.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date, timedelta
 
-from ingest import Filter
+from assistant.analysis.word_overlap import abridged
+from ingest import Filter, Passage
 from ingest.text.metadata import iso_date
 
 YEARS_BACK = 10
@@ -33,6 +34,7 @@ _MONTH = re.compile(
     r"(?P<month>[a-z]{3,9})\b(?:\s+(?P<year>\d{4}))?",
     re.IGNORECASE,
 )
+_FILTER_WORDS = (_IS_ABOUT_WRITING, _SENDER, _RELATIVE, _MONTH)
 
 
 def filters_in(question: str, today: date) -> Iterator[Filter]:
@@ -47,6 +49,21 @@ def filters_in(question: str, today: date) -> Iterator[Filter]:
     yield from (Filter(since, until, by) for since, until in periods)
     if by and not periods:
         yield Filter(by=by)
+
+
+def without_filters(question: str) -> str:
+    """Less the words that give a sender or a period, or speak of writing."""
+    spans = [m.span() for each in _FILTER_WORDS for m in each.finditer(question)]
+    return "".join(
+        " " if any(a <= at < b for a, b in spans) else c for at, c in enumerate(question)
+    )
+
+
+def beyond_filters(question: str, found: Collection[Passage]) -> str:
+    """What is left to ask of passages that the question's own filter has chosen."""
+    readings = filters_in(question := abridged(question), date.today())
+    is_held = any(all(each.passes(p.identity, p.source) for p in found) for each in readings)
+    return " ".join(without_filters(question).split()) if is_held else question
 
 
 def _periods(question: str, today: date) -> list[tuple[str, str]]:

@@ -4,17 +4,26 @@ import copy
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
 
 from assistant.analysis.question_filters import filters_in
 from assistant.analysis.word_overlap import abridged
 from assistant.retrieval.interface import Utterance
-from ingest import Collection, Filter, IbidError, Passage, Scope
+from ingest import Collection, Filter, IbidError, Passage, Scope, View
 from ingest.system.paths import Paths
 
 _REFRESH_ROUNDS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class SearchResult:
+    passages: list[Passage]
+    understood: str = ""
+    """A sentence on the sender or period to which the question held the search."""
+    view: View | None = None
+    """What a collection's search saw."""
 
 
 class CollectionRetriever:
@@ -65,16 +74,6 @@ class CollectionRetriever:
             if self.rerank and is_downloaded(RERANKER):
                 load_reranker()
 
-    def scope_for(self, question: str, within: Paths = ()) -> tuple[Scope, str]:
-        """Narrowed by any sender or period that the question gives, and a sentence to say so."""
-        scope = self.scope.narrowed(within)
-        readings = list(filters_in(abridged(question), date.today()))
-        for reading in readings:
-            if not self.collection.is_empty(narrow := scope.filtered(reading)):
-                return narrow, f"Searched only the documents {reading}, as the question says."
-        unmet = f"No document is {readings[0]}, so the others were searched." if readings else ""
-        return scope, unmet
-
     def retrieve(
         self,
         question: str,
@@ -83,19 +82,42 @@ class CollectionRetriever:
         limit: int = 10,
         within: Sequence[str] = (),
     ) -> list[Passage]:
+        return self.search(question, history, limit=limit, within=within).passages
+
+    def search(
+        self,
+        question: str,
+        history: Sequence[Utterance] = (),
+        *,
+        limit: int = 10,
+        within: Sequence[str] = (),
+    ) -> SearchResult:
+        """As `retrieve`, and also what it made of any sender or period in the question."""
         self.warm_up()
-        collection, scope = self.collection, self.scope_for(question, within)[0]
         from assistant.retrieval.search import Search, Stages
 
-        stages = Stages(self.vectors, self.keywords, self.rerank)
+        collection, stages = self.collection, Stages(self.vectors, self.keywords, self.rerank)
         for _ in range(_REFRESH_ROUNDS):
-            if not collection.exists() or (view := collection.view(scope)).is_empty():
-                return []
+            if not collection.exists():
+                return SearchResult([])
+            view, understood = self._view_for(question, within)
+            if view.is_empty():
+                return SearchResult([], understood, view)
             passages = Search(collection.stores, view, stages).run(question, history, limit)
-            if not collection.refresh({passage.source for passage in passages}, scope):
-                return passages
+            if not collection.refresh({passage.source for passage in passages}, view.scope):
+                return SearchResult(passages, understood, view)
         stale = collection.stale({passage.source for passage in passages})
-        return [passage for passage in passages if passage.source not in stale]
+        return SearchResult([p for p in passages if p.source not in stale], understood, view)
+
+    def _view_for(self, question: str, within: Paths) -> tuple[View, str]:
+        """Narrowed by any sender or period that the question gives, and a sentence to say so."""
+        scope = self.scope.narrowed(within)
+        readings = list(filters_in(abridged(question), date.today()))
+        for reading in readings:
+            if not (view := self.collection.view(scope.filtered(reading))).is_empty():
+                return view, f"Searched only the documents {reading}, as the question says."
+        unmet = f"No document is {readings[0]}, so the others were searched." if readings else ""
+        return self.collection.view(scope), unmet
 
 
 class TextRetriever:

@@ -9,6 +9,7 @@ from assistant.retrieval import weights
 from assistant.retrieval.document_names import Names
 from assistant.retrieval.hops import with_hops
 from assistant.retrieval.interface import Utterance
+from assistant.retrieval.latest import with_latest_first
 from assistant.retrieval.question import ParsedQuestion, read_question
 from assistant.retrieval.ranking import Ranking, words_in_headings
 from assistant.retrieval.selection import Choice, select
@@ -62,7 +63,9 @@ class Search:
         found = self._located(chosen[:limit])
         identities = [(content, passage.identity) for content, passage in found]
         unknown = self._subjects.unknown(asked.whole, asked.naming, identities)
-        return [replace(passage, unknown_names=unknown) for _, passage in found]
+        unknown += self._subjects.unknown_versions(asked.whole, found)
+        passages = with_latest_first(asked.whole, [passage for _, passage in found])
+        return [replace(passage, unknown_names=unknown) for passage in passages]
 
     def _rank(
         self, asked: ParsedQuestion, vectors: Vectors | None, candidates: set[int]

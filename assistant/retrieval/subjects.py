@@ -11,9 +11,10 @@ from assistant.analysis.question_names import (
     what_is_asked,
     written_names,
 )
+from assistant.analysis.versions import is_among, version_of, versions_in
 from assistant.retrieval import weights
 from assistant.retrieval.document_names import CANDIDATES, NAME_SPREAD, Naming
-from ingest import Catalog, DocumentIdentity, StoredPassage
+from ingest import Catalog, DocumentIdentity, Passage, StoredPassage
 from ingest.keyword_search import Lexicon, Query, among
 from ingest.text.file_names import names_of
 from ingest.text.language import ENGLISH_STOP_WORDS
@@ -109,6 +110,27 @@ class Subjects:
                 )
             )
         )
+
+    def unknown_versions(
+        self, question: str, found: Sequence[tuple[int, Passage]]
+    ) -> tuple[str, ...]:
+        """The versions that no document found mentions, if the best is about another one."""
+        if not found or not (asked := versions_in(question)[:MOST_NAMES]):
+            return ()
+        passages = [passage for _, passage in found]
+        labelled = [version_of(passage) for passage in passages]
+        mentioned = [each.version for passage in passages for each in versions_in(passage.text)]
+        described = f"{passages[0].identity.title} {passages[0].source}".casefold()
+        products = {each.product for each in versions_in(passages[0].text)}
+        inside = among("content", {content for content, _ in found})
+        unknown = [
+            each.text
+            for each in asked
+            if (each.product in products or (labelled[0] and each.product in described))
+            and not is_among(each.version, [*labelled, *mentioned])
+            and not self._lexicon.has_number(each.number, inside)
+        ]
+        return tuple(dict.fromkeys(unknown)) if len(unknown) == len(asked) else ()
 
     def _candidates(self, text: str) -> dict[int, _Document]:
         words = set(terms(text, NAME_LANGUAGE)) - ENGLISH_STOP_WORDS

@@ -55,3 +55,8 @@ FOLLOWED = 2
 """So many of the best passages are read for the titles of other documents."""
 HOP_RANK = 4
 MOST_HOPS = 2
+RIVALS = 5
+"""A later note among so many of the best passages may take the lead."""
+RIVAL = 0.85
+JUDGED_RIVAL = 0.6
+"""The share of the best score that it needs: less, if the reranker has taken it for an answer."""

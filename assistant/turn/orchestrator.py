@@ -39,14 +39,13 @@ class Orchestrator:
         if self.finder.retriever is not None:
             yield events.Searching()
         search = in_thread(lambda: self.finder.search(question, self.conversation, within))
-        passages, notices = await asyncio.gather(search, self._get_ready())
-        if understood := await in_thread(lambda: self.finder.understood(question, within)):
-            notices.append(understood)
+        found, notices = await asyncio.gather(search, self._get_ready())
+        notices += [found.understood] if found.understood else []
         for text in notices:
             yield events.Notice(text)
 
         sources = Sources(self.conversation)
-        parts = self._parts(question, sources.number(passages), understood)
+        parts = self._parts(question, sources.number(found.passages), found.understood)
         exchange = Exchange(self.model, self.conversation, parts)
         check = AnswerCheck(
             exchange,

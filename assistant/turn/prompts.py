@@ -14,7 +14,7 @@ ROLE_WITHOUT_DOCUMENTS = "You are a helpful assistant. Answer accurately and bri
 CITING = """\
 - Rest your answer on the passages. End each sentence that uses one with its number in square \
 brackets, as its first line shows it. Cite no other numbers, and add no list of sources.
-- Copy figures and quotations exactly. If passages disagree, say so.
+- Copy figures and quotations exactly. If passages disagree, say so, and lead with the later.
 - If the documents do not hold the answer, say so. Mark anything from your own knowledge as such."""
 
 CONDUCT = """\

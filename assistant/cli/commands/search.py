@@ -55,9 +55,10 @@ def search(
             return
         with Activity() as activity:
             activity.show("Searching")
-            passages = retriever.retrieve(query, limit=limit)
-        if understood := retriever.scope_for(query)[1]:
-            note(understood)
+            found = retriever.search(query, limit=limit)
+        passages = found.passages
+        if found.understood:
+            note(found.understood)
         if passages and (names := passages[0].unknown_names):
             note(f"None of these documents mentions {' or '.join(names)}.")
         if as_json:

@@ -160,6 +160,7 @@ def answer_record(turn: Turn, conversation: str | None) -> dict[str, Any]:
                 "page": citation.passage.page,
                 "quote": citation.quote,
                 "place": citation.passage.place.to_dict(),
+                "document": asdict(citation.passage.identity),
                 "out_of_reach": citation.passage.out_of_reach,
             }
             for citation in turn.citations

@@ -35,7 +35,9 @@ def file_link(source: str, page: int | None = None) -> Styled:
 def source_label(passage: Passage) -> list[Part]:
     where = one_line(str(passage.place))
     away = Styled(" (out of reach: as it was last read)" * passage.out_of_reach, "yellow")
-    return [file_link(passage.source, passage.page), f", {where}" if where else "", away]
+    date = "" if passage.identity.date in Path(passage.source).name else passage.identity.date
+    link = file_link(passage.source, passage.page)
+    return [link, f", {where}" if where else "", Styled(f" ({date})" if date else "", "dim"), away]
 
 
 def print_passage(

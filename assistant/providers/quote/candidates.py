@@ -5,7 +5,12 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from assistant.analysis.overview import documents_meant
+from assistant.analysis.overview import (
+    MOST_WRITINGS,
+    documents_meant,
+    may_be_writing,
+    writings_meant,
+)
 from assistant.providers.quote.quotable import LONGEST_QUOTE, Statement, statements_of
 from assistant.providers.quote.roles import Role, parts_of
 from ingest import Passage
@@ -13,7 +18,9 @@ from ingest.text.language import language_of
 
 OPENING_ROOM = 500
 """Characters, shared among the documents."""
+LEAST_OPENING = 160
 
+_HEADER_LINE = re.compile(r"(?:From|To|Cc|Date|Sent): ")
 _ENDS_SENTENCE = re.compile(r"[.!。！…؛।]\S{0,12}$")
 _NEW_PARAGRAPH = re.compile(r"\n[ \t]*\n|(?<=\.)[ \t]*\n(?=\d+\.\d|\(\w{1,3}\) [A-Z])")
 
@@ -35,6 +42,10 @@ class Candidate:
     @property
     def is_row(self) -> bool:
         return self.statements[0].is_row
+
+    @property
+    def is_header(self) -> bool:
+        return bool(_HEADER_LINE.match(self.text))
 
     @property
     def is_record(self) -> bool:
@@ -88,20 +99,33 @@ def _goes_on(group: list[Statement], statement: Statement) -> bool:
     return bool(introduces_list) or (group[-1].leads_in and len(group) < 3)
 
 
-def opening_candidates(question: str, sources: Mapping[int, Passage]) -> list[Candidate]:
-    """The first statements of each document that the question wants an overview of."""
-    in_order = sorted(sources.items(), key=lambda item: _position(item[1]))
-    meant = documents_meant(question, (passage.source for passage in sources.values()))
+def opening_candidates(question: str, sources: Mapping[int, Passage]) -> list[Candidate] | None:
+    """The first statements of each document that is meant as a whole; None for other questions."""
+    documents: dict[tuple[str, str | None], list[int]] = {}
+    for number, passage in sources.items():
+        documents.setdefault((passage.source, passage.place.part), []).append(number)
+    if readings := writings_meant(question):
+        meant = [
+            numbers
+            for (source, _), numbers in documents.items()
+            if any(reading.passes(sources[numbers[0]].identity, source) for reading in readings)
+            and may_be_writing(question, sources[numbers[0]].identity)
+        ][:MOST_WRITINGS]
+    elif files := documents_meant(question, (source for source, _ in documents)):
+        meant = [[n for n in sources if sources[n].source == source] for source in files]
+    else:
+        return None
     chosen: list[Candidate] = []
-    for source in meant:
-        found = (candidates_of(n, passage) for n, passage in in_order if passage.source == source)
-        room = OPENING_ROOM // len(meant)
-        for index, candidate in enumerate(next(filter(None, found), [])):
+    for numbers in meant:
+        in_order = sorted(numbers, key=lambda number: _position(sources[number]))
+        found = next(filter(None, (candidates_of(n, sources[n]) for n in in_order)), [])
+        room = max(OPENING_ROOM // len(meant), LEAST_OPENING)
+        for index, candidate in enumerate(c for c in found if not c.is_header):
             room -= len(candidate.text)
             if index and (room < 0 or candidate.statements[-1].leads_in):
                 break
             chosen.append(candidate)
-    return chosen
+    return chosen if chosen or readings else None
 
 
 def _position(passage: Passage) -> tuple[int, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from assistant.analysis.confidence import convinces, logits_of, one_stands_out
+from assistant.analysis.question_filters import beyond_filters
 from assistant.analysis.question_names import is_about_its_authors
 from assistant.analysis.statements import letters_of
 from assistant.analysis.word_overlap import asked_words
@@ -11,6 +12,7 @@ from assistant.providers.quote import weights
 from assistant.providers.quote.candidates import Candidate, opening_candidates
 from assistant.providers.quote.clauses import clause_candidates
 from assistant.providers.quote.extent import length_of, wants_explanation, whole_of, within
+from assistant.providers.quote.later import with_later_first
 from assistant.providers.quote.rating import Rated, Rating, weighted
 from assistant.retrieval import Utterance
 from ingest import Passage
@@ -22,14 +24,17 @@ def choose(
     """Best first, with those of one passage together and in their order. Empty, to decline."""
     if any(passage.unknown_names for passage in sources.values()):
         return []
-    if opening := opening_candidates(question, sources):
+    if (opening := opening_candidates(question, sources)) is not None:
         return opening
+    question = beyond_filters(question, sources.values())
     rating = Rating(question, history, sources := _of_those_meant(sources))
     if (clause := clause_candidates(rating.message, sources)) is not None:
         return clause
     if not (shortlist := rating.shortlist()):
         return []
-    return that_fit(rating, shortlist) if _is_answered(rating, shortlist, sources) else []
+    if not _is_answered(rating, shortlist, sources):
+        return []
+    return with_later_first(rating.question, that_fit(rating, shortlist), shortlist)
 
 
 def _is_answered(

@@ -1,10 +1,11 @@
-"""Questions such as "What does clause 2.2 say?", which the text under that number answers."""
+"""Questions that a number answers: "What does clause 2.2 say?", "What's new in 2.1?"."""
 
 import re
 from collections.abc import Mapping
 from itertools import takewhile
 
 from assistant.analysis.statements import context_of, in_context
+from assistant.analysis.versions import version_heading
 from assistant.providers.quote.candidates import Candidate, candidates_of
 from assistant.providers.quote.quotable import LONGEST_QUOTE
 from ingest import Passage
@@ -16,10 +17,16 @@ _NUMBERED = re.compile(
     rf"(?:{_KIND} ?|(?=\d+\.|\d+ (?-i:[A-Z])))(\d+(?:\.\d+)*)(?=[.:)]? (?-i:(?![a-z%]))|$)", re.I
 )
 _FILLING = "say said state provide cover contain mean read show tell quote please text sagt steht"
+_RELEASE = re.compile(
+    r"\b(?:chang|new|release|add|fix)\w*.{0,40}?(?<![\d.])(\d+(?:\.\d+)+)", re.IGNORECASE
+)
+_OF_RELEASES = "changed new released added fixed notes version v"
 
 
 def clause_candidates(question: str, sources: Mapping[int, Passage]) -> list[Candidate] | None:
     """The start of the clause; empty if no source has its number; None for any other question."""
+    if release := _release_candidates(question, sources):
+        return release
     if not (reference := _REFERENCE.search(question)):
         return None
     rest = question[: reference.start()] + " " + question[reference.end() :]
@@ -30,6 +37,25 @@ def clause_candidates(question: str, sources: Mapping[int, Passage]) -> list[Can
             return _opening(found)
     is_mentioned = any(reference[1] in in_context(passage) for passage in sources.values())
     return None if words or is_mentioned else []
+
+
+def _release_candidates(question: str, sources: Mapping[int, Passage]) -> list[Candidate]:
+    """What a changelog has under the version, if nothing else is asked."""
+    if not (release := _RELEASE.search(question)):
+        return []
+    rest = question[: release.start(1)] + " " + question[release.end(1) :]
+    words = set(terms(rest, "english")) - set(terms(f"{_FILLING} {_OF_RELEASES}", "english"))
+    version = version_heading(release[1])
+    entries = [
+        (own, passage.source, passage.place.lines or (0,), number)
+        for number, passage in sources.items()
+        for own in map(version_heading, passage.place.headings)
+        if own[: len(version)] == version
+        and words <= set(terms(f"{passage.source} {context_of(passage)}", "english"))
+    ]
+    first = min(entries)[:2] if entries else None  # "2.1" is 2.1.0 before it is 2.1.4.
+    numbers = [entry[-1] for entry in sorted(entries) if entry[:2] == first]
+    return _opening([each for n in numbers for each in candidates_of(n, sources[n])])
 
 
 def _under(clause: str, number: int, passage: Passage) -> list[Candidate]:

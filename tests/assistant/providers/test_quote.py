@@ -114,7 +114,7 @@ def test_a_documents_own_brackets_are_not_citations():
 )
 def test_an_overview_is_the_opening_of_the_document(collection, library, question, within):
     retriever = CollectionRetriever(collection, within=[library / within], vectors=False)
-    passages = PassageFinder(retriever, None, 10).search(question, Conversation(), ())
+    passages = PassageFinder(retriever, None, 10).search(question, Conversation(), ()).passages
     text = quote_answer(question, (), dict(enumerate(passages, 1)))
     assert text.startswith("The canteen opens at 11:30")
     assert {mark.numbers for mark in find_marks(text)} == {(1,)}
