@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from itertools import groupby
+from itertools import compress, groupby
 from string import ascii_letters
 
 from ingest.readers.layout.symbols import symbol_text
-from ingest.readers.pdf.bulk import Address
+from ingest.readers.pdf import bulk
+from ingest.readers.pdf.drawings import Drawings
 from ingest.readers.pdf.text_layer import OPEN_SYMBOL, TextLayer
 
 REACH = 30
@@ -26,10 +27,9 @@ _LATIN_PHRASE = re.compile(r"[A-Za-z][A-Za-z\d]*+(?: [A-Za-z][A-Za-z\d]*+)+")
 _PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
 
 
-def correct_glyphs(layer: TextLayer, objects: list[Address]) -> None:
-    """`objects` are the page's text objects."""
+def correct_glyphs(layer: TextLayer, drawings: Drawings) -> None:
     text = layer.text
-    _name_symbols(layer, objects)
+    _name_symbols(layer, drawings)
     if not layer.rare:
         return
     if "\xad" in layer.rare:  # Some fonts give this code to the hyphen that they draw.
@@ -49,19 +49,15 @@ def correct_glyphs(layer: TextLayer, objects: list[Address]) -> None:
             layer.edits[form.start()] = unicodedata.normalize("NFKC", form[0])
 
 
-def _name_symbols(layer: TextLayer, objects: list[Address]) -> None:
+def _name_symbols(layer: TextLayer, drawings: Drawings) -> None:
     """A symbol font can report the letter whose code it has, or a code in a private range."""
-    fonts = layer.fonts_of(objects)
-    if not any(font.is_symbolic for font in set(fonts)):
+    fonts = list(bulk.fonts(drawings.objects))
+    if not (symbolic := {font for font in set(fonts) if layer.font(font).is_symbolic}):
         return
-    names = {
-        drawn: font.name for drawn, font in zip(objects, fonts, strict=True) if font.is_symbolic
-    }
-    text = layer.text
-    for index, drawn in enumerate(layer.objects(range(len(text)))):
-        if drawn not in names:
-            continue
-        name, character = names[drawn], text[index]
+    chosen = list(map(symbolic.__contains__, fonts))
+    font_of = dict(zip(drawings.addresses(chosen), compress(fonts, chosen), strict=True))
+    for index, drawn in layer.drawn_by(font_of):
+        name, character = layer.font(font_of[drawn]).name, layer.text[index]
         if "symbol" not in name.lower():
             layer.edits[index] = symbol_text(character, name)
         # PDFium knows the Symbol font's own names, so its signs are right already.

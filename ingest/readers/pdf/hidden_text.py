@@ -1,14 +1,14 @@
 """Leave out text that a reader of the page cannot see."""
 
-from itertools import compress
+import struct
 from typing import Any
 
 import numpy as np
 import pypdfium2.raw as raw
 
 from ingest.readers.pdf import bulk
-from ingest.readers.pdf.bulk import Floats
-from ingest.readers.pdf.drawings import Drawings
+from ingest.readers.pdf.bulk import Colours, Floats
+from ingest.readers.pdf.drawings import NOT_TEXT, Drawings
 from ingest.readers.pdf.rendering import SAME_COLOUR, are_alike
 from ingest.readers.pdf.spans import Spans
 from ingest.readers.pdf.text_layer import TextLayer, areas, centres, holds
@@ -17,7 +17,6 @@ SMALLEST_TYPE = 1.3
 
 _FILLED = raw.FPDF_TEXTRENDERMODE_FILL
 _INVISIBLE = raw.FPDF_TEXTRENDERMODE_INVISIBLE
-_BRIGHTNESS = np.array([1.0, 1, 1, 0])
 
 
 def leave_out_hidden(layer: TextLayer, spans: Spans, drawings: Drawings, page: Floats) -> bool:
@@ -32,32 +31,40 @@ def leave_out_hidden(layer: TextLayer, spans: Spans, drawings: Drawings, page: F
         start, end = spans.starts[number], spans.ends[number]
         if lost[number] or (layer.size(start) < SMALLEST_TYPE and tiny.mean() < 0.9):
             layer.leave_out(range(start, end))
-    modes = bulk.render_modes(drawings.texts)
-    inks, fills = bulk.fill_colours(drawings.texts), bulk.fill_colours(drawings.fills)
-    if _INVISIBLE not in modes and not _may_blend_in(inks, fills):
+    inks, fills = bulk.fill_colours(drawings.objects), bulk.fill_colours(drawings.fills)
+    is_text = drawings.modes != NOT_TEXT
+    if _INVISIBLE not in drawings.modes and not _may_blend_in(_distinct(inks, is_text), fills):
         return False
-    return _leave_out_blending(layer, drawings, np.array(modes), inks, fills)
+    return _leave_out_blending(layer, drawings, inks.astype(float), fills)
 
 
-def _may_blend_in(inks: Floats, fills: Floats) -> bool:
+def _distinct(colours: Colours, chosen: Any) -> set[tuple[int, ...]]:
+    """Neighbours are mostly alike, so only the changes are looked at."""
+    packed = colours.view(np.uint32).ravel()[chosen]
+    changes = packed[:1].tobytes() + packed[1:][packed[1:] != packed[:-1]].tobytes()
+    return set(struct.iter_unpack("4B", changes))
+
+
+def _may_blend_in(inks: set[tuple[int, ...]], fills: Colours) -> bool:
     """A quick test, by brightness alone."""
-    grounds = {3 * 255, *(fills @ _BRIGHTNESS).tolist()}
-    tones = set((inks @ _BRIGHTNESS).tolist())
-    is_close = (abs(tone - ground) <= 3 * SAME_COLOUR for tone in tones for ground in grounds)
-    return int(np.count_nonzero(inks[:, 3])) < len(inks) or any(is_close)
+    grounds = {3 * 255, *(fills[:, :3].sum(1).tolist() if len(fills) else ())}
+    return any(
+        not opacity or abs(red + green + blue - ground) <= 3 * SAME_COLOUR
+        for red, green, blue, opacity in inks
+        for ground in grounds
+    )
 
 
-def _leave_out_blending(
-    layer: TextLayer, drawings: Drawings, modes: Any, inks: Floats, fills: Floats
-) -> bool:
+def _leave_out_blending(layer: TextLayer, drawings: Drawings, inks: Floats, fills: Colours) -> bool:
+    modes = drawings.modes
     is_clear = inks[:, 3] == 0
     unpainted = (modes == _INVISIBLE) | ((modes == _FILLED) & is_clear & inks.any(1))
-    boxes = drawings.text_boxes()
+    boxes = drawings.boxes()
     points = centres(boxes)
     on_picture = np.zeros(len(points), bool)
     for picture in drawings.pictures:
         on_picture |= holds(picture, points)
-    is_drawn_otherwise = on_picture | unpainted.all()  # As a picture, or as curves.
+    is_drawn_otherwise = on_picture | unpainted[modes != NOT_TEXT].all()  # As a picture, or as curves.
     hidden = unpainted & ~is_drawn_otherwise
     # The smallest box around a text is nearly always the uppermost.
     grounds = np.full((len(points), 3), 255.0)
@@ -66,7 +73,6 @@ def _leave_out_blending(
     is_plain = (modes == _FILLED) & ~is_clear & ~on_picture & (areas(boxes) > 0)
     for number in (is_plain & are_alike(inks, grounds)).nonzero()[0]:
         hidden[number] = are_alike(inks[number], drawings.rendering.ground(boxes[number]))
-    if objects := set(compress(drawings.texts, hidden)):
-        indexes = range(len(layer.text))
-        layer.leave_out(compress(indexes, map(objects.__contains__, layer.objects(indexes))))
+    if objects := set(drawings.addresses(hidden.tolist())):
+        layer.leave_out(index for index, _ in layer.drawn_by(objects))
     return bool((unpainted & is_drawn_otherwise).any())

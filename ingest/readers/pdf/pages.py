@@ -71,7 +71,7 @@ def _read(index: int, pointer: Any, layer: TextLayer) -> Page:
     raw.FPDF_GetPageBoundingBox(pointer, box := raw.FS_RECTF())
     [bounds] = upright(np.array([[box.left, box.top, box.right, box.bottom]]), layer.turns)
     drawings = Drawings(pointer, layer.turns)
-    correct_glyphs(layer, drawings.texts)
+    correct_glyphs(layer, drawings)
     found = Spans(layer)
     has_ocr_layer = leave_out_hidden(layer, found, drawings, bounds)
     if not has_ocr_layer:

@@ -3,8 +3,9 @@
 import ctypes
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -118,19 +119,22 @@ class TextLayer:
         scale = math.hypot(matrix.c, matrix.d)
         return float(abs(raw.FPDFText_GetFontSize(self._pointer, index)) * scale)
 
-    def objects(self, indexes: Sequence[int]) -> list[Address]:
-        return bulk.objects_of_characters(self._address, indexes)
+    def drawn_by(self, objects: Container[Address]) -> Iterator[tuple[int, Address]]:
+        """Each character of these text objects, with its object."""
+        drawn = bulk.objects_of_characters(self._address, range(len(self.text)))
+        indexes = compress(range(len(drawn)), map(objects.__contains__, drawn))
+        return ((index, drawn[index]) for index in indexes)
 
     def fonts(self, indexes: Sequence[int]) -> list[PdfFont]:
-        return self.fonts_of(self.objects(indexes))
+        objects = bulk.handles(bulk.objects_of_characters(self._address, indexes))
+        return list(map(self.font, bulk.fonts(objects)))
 
-    def fonts_of(self, objects: list[Address]) -> list[PdfFont]:
-        addresses = bulk.fonts(objects)
-        for address in set(addresses).difference(self._fonts):
+    def font(self, address: Address | None) -> PdfFont:
+        if address not in self._fonts:
             name = _FontName()
             raw.FPDFFont_GetBaseFontName(ctypes.cast(address, raw.FPDF_FONT), name, len(name))
             self._fonts[address] = _font(name.value)
-        return list(map(self._fonts.__getitem__, addresses))
+        return self._fonts[address]
 
 
 def upright(boxes: Floats, turns: int) -> Floats:
