@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import filterfalse
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
@@ -16,6 +17,7 @@ _SCRIPTS = {
     "tamil": re.compile("[\u0b80-\u0bff]"),
     "other": re.compile("[\u0530-\u05ff\u0900-\u0b7f\u0c00-\u0dff\u10a0-\u137f]"),
 }
+_ANY_SCRIPT = re.compile("[{}]".format("".join(each.pattern[1:-1] for each in _SCRIPTS.values())))
 _LATIN_CODES = {
     "english": "en",
     "german": "de",
@@ -31,6 +33,7 @@ _LATIN_CODES = {
     "hungarian": "hu",
 }
 LATIN_LANGUAGES = tuple(_LATIN_CODES)
+_FOREIGN = LATIN_LANGUAGES[1:]
 LANGUAGE_CODES = _LATIN_CODES | {"arabic": "ar", "russian": "ru", "greek": "el", "tamil": "ta"}
 _SAMPLE = 1200
 _ENGLISH_STOP_WORDS = """
@@ -56,38 +59,36 @@ def language_of(text: str, default: str = "english") -> str:
     """A stemmer's name, `unspaced`, or `other`; `default` for text that gives no clear sign."""
     middle = max(0, (len(text) - _SAMPLE) // 2)
     sample = text[middle : middle + _SAMPLE]
-    if not sample.isascii():
+    if not sample.isascii() and _ANY_SCRIPT.search(sample):
         letters = sum(map(str.isalpha, sample))
         for language, script in _SCRIPTS.items():
             if len(script.findall(sample)) * 4 > letters:
                 return language
     words = sample.lower().split()
-    if sum(word in ENGLISH_STOP_WORDS for word in words) * 5 >= max(len(words), 1):
+    if sum(map(ENGLISH_STOP_WORDS.__contains__, words)) * 5 >= max(len(words), 1):
         return "english"
     # Single letters are variables and labels as often as they are words.
-    long_words = {word for word in words if len(word) > 1 and word.isalpha()}
-    joined = " ".join(long_words)
-    found = {
-        name: len(long_words) - len(_stopper(name).analyze(joined)) for name in LATIN_LANGUAGES[1:]
-    }
+    long_words = {word for word in filter(str.isalpha, words) if len(word) > 1}
+    accented = set(filterfalse(str.isascii, long_words))
+    found = dict.fromkeys(_FOREIGN, 0)
+    stop_words = long_words.difference(_stopper(*_FOREIGN).analyze(" ".join(long_words)))
+    for word in stop_words:
+        for name in _languages_stopping(word):
+            found[name] += 1
     # One word with a capital may be a name: "MIT licence", "Des Moines", "Łódź office".
-    small = long_words.intersection(sample.split())
-    found["other"] = sum(
-        word in _OTHER_WORDS or not _OTHER_LETTERS.isdisjoint(word) for word in small
-    )
+    others = long_words & _OTHER_WORDS | set(filterfalse(_OTHER_LETTERS.isdisjoint, accented))
+    small = (stop_words | others).intersection(sample.split())
+    found["other"] = len(others & small)
     best = max(found, key=found.__getitem__)
     english = len(long_words & ENGLISH_STOP_WORDS)
-    is_sure = found[best] > 1 or (best != "other" and _has_stop_word(small, best))
+    is_sure = found[best] > 1 or any(
+        best in _languages_stopping(word) for word in small & stop_words
+    )
     if is_sure and found[best] > english and found[best] * 10 >= len(long_words):
         return best
-    accented = sum(not word.isascii() for word in long_words)
-    if accented * 5 > len(long_words) and accented > max(english, 1):
+    if len(accented) * 5 > len(long_words) and len(accented) > max(english, 1):
         return "other"
     return "english" if english > found[best] else default
-
-
-def _has_stop_word(words: set[str], language: str) -> bool:
-    return len(_stopper(language).analyze(" ".join(words))) < len(words)
 
 
 def is_unspaced(term: str) -> bool:
@@ -95,5 +96,13 @@ def is_unspaced(term: str) -> bool:
 
 
 @cache
-def _stopper(language: str) -> TextAnalyzer:
-    return TextAnalyzerBuilder(Tokenizer.whitespace()).filter(Filter.stopword(language)).build()
+def _languages_stopping(word: str) -> tuple[str, ...]:
+    return tuple(name for name in _FOREIGN if not _stopper(name).analyze(word))
+
+
+@cache
+def _stopper(*languages: str) -> TextAnalyzer:
+    builder = TextAnalyzerBuilder(Tokenizer.whitespace())
+    for language in languages:
+        builder = builder.filter(Filter.stopword(language))
+    return builder.build()
