@@ -114,6 +114,8 @@ class Document:
     """The modules that read it and its attachments. `readers.read` fills this in."""
     stated: dict[str, DocumentIdentity] = field(default_factory=dict)
     """What metadata says of the file, under "", and of files within it, by `Place.part`."""
+    running_lines: set[str] = field(default_factory=set)
+    """The running headers and footers, each of which is still in the text once."""
 
     @property
     def own_statement(self) -> DocumentIdentity:

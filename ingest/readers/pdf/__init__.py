@@ -29,7 +29,7 @@ def read(source: Source) -> Document:
         indexes = range(len(pdf))[source.part * size :][:size]
         pages = [read_page(pdf, index) for index in indexes]
         recover_unmapped(source, pages)
-        drop_running_lines(pages)
+        running_lines = drop_running_lines(pages)
         if annotated := [page for page in pages if page.annotated]:
             from ingest.readers.pdf.forms import add_forms_and_comments
 
@@ -39,7 +39,8 @@ def read(source: Source) -> Document:
         title = credible_title(pdf, opening) if source.part == 0 else ""
         attached = _attachments(pdf, source) if source.part == parts - 1 else []
     scans = [Place(page=page.index + 1) for page in pages if page.scanned]
-    return with_members(Document(sections, title, scans, parts), attached)
+    document = Document(sections, title, scans, parts, running_lines=running_lines)
+    return with_members(document, attached)
 
 
 def run_ocr(source: Source, place: Place) -> str:

@@ -21,12 +21,15 @@ _PAGE_NUMBER = re.compile(
 _NUMBER_IN_LINE = re.compile(r"(?<=page )\d{1,4}\b|^\d{1,4}(?= )|(?<= )\d{1,4}$", re.IGNORECASE)
 
 
-def drop_running_lines(pages: list[Page]) -> None:
-    """The first page to have a running header keeps it. A page's number becomes its label."""
+def drop_running_lines(pages: list[Page]) -> set[str]:
+    """The first page to have a running header keeps it. A page's number becomes its label.
+
+    Returns the running lines that were kept.
+    """
     margins = list(map(_margin_lines, pages))
     keys = list(map(_keys, pages, margins))
     counts = Counter(key for of_page in keys for key in set(of_page.values()))
-    seen = set()
+    seen, kept = set(), set()
     for page, apart, of_page in zip(pages, margins, keys, strict=True):
         dropped = set()
         for number, key in of_page.items():
@@ -35,11 +38,14 @@ def drop_running_lines(pages: list[Page]) -> None:
             is_folio = not words and number in apart and (counts[key] > 1 or offset == 0)
             if is_folio or (is_running and (key in seen or not words)):
                 dropped.add(number)
+            elif is_running:
+                kept.add(joined(page.content.lines[number]).text)
             if offset is not None and (is_folio or is_running):
                 page.label = page.label or str(page.index + 1 + offset)
             seen.add(key)
         lines = page.content.lines
         page.content.lines = [line for n, line in enumerate(lines) if n not in dropped] or lines
+    return kept
 
 
 def _margin_lines(page: Page) -> set[int]:
