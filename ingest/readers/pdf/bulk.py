@@ -30,7 +30,7 @@ _FIELDS = 4
 class _IntegerFunction(ctypes._CFuncPtr):  # type: ignore[name-defined,misc]
     """With no result type at all, ctypes reads an int, a quarter sooner than when told to."""
 
-    _flags_ = ctypes.PYFUNCTYPE(None)._flags_  # type: ignore[attr-defined]
+    _flags_ = ctypes.PYFUNCTYPE(None)._flags_
 
 
 def _bare(function: Any, result: Any = int) -> Any:

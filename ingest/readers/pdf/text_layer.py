@@ -130,7 +130,7 @@ class TextLayer:
         return list(map(self.font, bulk.fonts(objects)))
 
     def font(self, address: Address | None) -> PdfFont:
-        if address not in self._fonts:
+        if address and address not in self._fonts:
             name = _FontName()
             raw.FPDFFont_GetBaseFontName(ctypes.cast(address, raw.FPDF_FONT), name, len(name))
             self._fonts[address] = _font(name.value)
