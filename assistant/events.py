@@ -47,6 +47,15 @@ class ToolFinished:
 
 
 @dataclass(frozen=True, slots=True)
+class Working:
+    """A long job has done so many of its steps."""
+
+    label: str
+    done: int = 0
+    total: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Correcting:
     """The answer has failed the check, and the model is asked to mend it."""
 
@@ -80,6 +89,7 @@ Event = (
     | Text
     | ToolStarted
     | ToolFinished
+    | Working
     | Correcting
     | Corrected
     | Notice

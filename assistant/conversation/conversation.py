@@ -37,6 +37,7 @@ class Conversation:
         self._database = database or ConversationDatabase(None)
         self._id = key or os.urandom(16).hex()
         self._last_number = 0
+        self._end: int | None = None
         self._turn = lru_cache(CACHED_TURNS)(self._read_turn)
         self._withheld = self._listings = frozenset[int]()
         self.next_setup: Setup | None = None
@@ -51,7 +52,8 @@ class Conversation:
         return conversation
 
     def __len__(self) -> int:
-        return int(self._column("turns") or 0)
+        saved = int(self._column("turns") or 0)
+        return saved if self._end is None else min(saved, self._end)
 
     def __bool__(self) -> bool:
         return True
@@ -72,6 +74,12 @@ class Conversation:
             if position in self._withheld:
                 turn = Turn(question=turn.question, answer=WITHHELD)
             yield replace(turn, steps=()) if position in self._listings else turn
+
+    def before(self, position: int) -> Self:
+        """The conversation as it was before a turn, for asking again. New turns still go last."""
+        shown = copy.copy(self)
+        shown._end = position
+        return shown
 
     def withholding(self, is_lost: Callable[[str], bool]) -> Self:
         """The conversation as a model may see it: without answers that drew on certain files."""
@@ -132,7 +140,7 @@ class Conversation:
         title = " ".join(turn.question.split())[:TITLE_LENGTH].encode(errors="replace").decode()
         with self._database.transaction() as db:
             self._ensure_row(db)
-            position = len(self)
+            position = self._column("turns")
             db.execute(
                 "INSERT INTO turns VALUES (?, ?, ?)",
                 (self._id, position, json.dumps(turn_to_record(turn))),

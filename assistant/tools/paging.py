@@ -26,6 +26,19 @@ class Computed(Passage):
 
 
 @dataclass(frozen=True, slots=True)
+class Retold(Passage):
+    """A passage that is shown as a short note on it. It is cited and checked as it really is."""
+
+    note: str = ""
+
+
+def as_shown(passage: Passage) -> Passage:
+    if isinstance(passage, Retold):
+        return replace(passage, text=f"(In brief) {passage.note}")
+    return passage
+
+
+@dataclass(frozen=True, slots=True)
 class ToolResult:
     text: str
     """What the model is sent. Never empty."""
@@ -38,7 +51,7 @@ class ToolResult:
 def plainly(passage: Passage) -> str:
     """A passage under its file and place."""
     labels = [passage.source, str(passage.place), "out of reach" * passage.out_of_reach]
-    return f"{', '.join(filter(None, labels))}\n{passage.text}"
+    return f"{', '.join(filter(None, labels))}\n{as_shown(passage).text}"
 
 
 def as_parts(value: Any) -> list[Part]:
@@ -93,7 +106,7 @@ class Pager:
 
 
 def _text(part: Part) -> str:
-    return part if isinstance(part, str) else part.text
+    return part if isinstance(part, str) else as_shown(part).text
 
 
 def _take(parts: tuple[Part, ...], room: int) -> tuple[list[Part], tuple[Part, ...]]:
@@ -116,6 +129,8 @@ def _take(parts: tuple[Part, ...], room: int) -> tuple[list[Part], tuple[Part, .
 
 
 def _split(part: Part, room: int) -> tuple[Part, Part]:
+    if isinstance(part, Retold):
+        return part, ""
     text = _text(part)
     boundaries = (text.rfind(gap, room // 2, room) + 1 for gap in "\n ")
     cut = room if len(text) <= room else next(filter(None, boundaries), room)

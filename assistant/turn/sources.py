@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from assistant.citations import find_marks
 from assistant.conversation.conversation import Conversation
+from assistant.tools.paging import as_shown
 from assistant.turn import prompts
 from assistant.turn.passage_finder import recent_turns
 from ingest import Passage
@@ -26,7 +27,7 @@ class Sources:
         """A passage that a tool returned, as the model reads it."""
         [number] = self._conversation.number([passage])
         self.from_tools[number] = passage
-        return prompts.show_passage(number, passage)
+        return prompts.show_passage(number, as_shown(passage))
 
     def passages(self, retrieved: Mapping[int, Passage], said: str) -> dict[int, Passage]:
         """This turn's, those that recent answers rested on, and any older one that is cited."""
