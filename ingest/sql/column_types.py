@@ -6,26 +6,32 @@ or else the table's other columns do. What nothing settles stays text, and queri
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from itertools import compress
 
 from ingest.sql.description import Column, Value, quoted
+from ingest.sql.stand_ins import (
+    ENGLISH,
+    OTHER,
+    as_dates,
+    as_numbers,
+    at_midnight,
+    meant,
+    read_shape,
+    shapes,
+)
 from ingest.text.dates import read_date
-from ingest.text.numbers import is_blank, read_number
+from ingest.text.numbers import ParsedNumber, is_blank, read_number
 
 ENOUGH_TO_CALL_TEXT = 1000
-"""So many values with no number or date among them end the survey of a column."""
+"""So many words end the survey of a column, if they all differ or it has nothing else."""
 
-_PLAIN = re.compile(r"(?:(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]++)?)?\n)*+")
-_SWAPPED_MARKS = str.maketrans(",.", ".,")
-_SURELY_DECIMAL = re.compile(r"\.(?![0-9]{3}\n)")
 _SERIAL_DAYS = re.compile(r"(?:(?:[2-5][0-9]{4})?\n)*+")
 _DATE_NAME = re.compile(r"(?:^|(?<!to)[\W_])(?:date|datum|fecha)$", re.IGNORECASE)
 _DAY_ZERO = date(1899, 12, 30)
 _CODE = re.compile(r"""['="]*(?:0[0-9]+|\+[0-9 ]{9,}|[0-9]{19,})"?""")
-_ENGLISH, _OTHER = 0, 1
-"""Indexes into a ParsedNumber or a ParsedDate."""
 
 
 @dataclass(slots=True)
@@ -41,15 +47,15 @@ class Tally:
     def weigh(self, text: str, english: object, other: object, count: int) -> None:
         self.count += count
         if english is None or other is None:
-            self.readings.add(_OTHER if english is None else _ENGLISH)
+            self.readings.add(OTHER if english is None else ENGLISH)
         elif english != other:
             self.doubtful = self.doubtful or text
 
 
 class Survey:
-    """Sees all of a column's values, a batch at a time."""
+    """What a column holds. It comes in pieces, each with a line for each cell."""
 
-    def __init__(self) -> None:
+    def __init__(self, pieces: Iterable[str]) -> None:
         self.numbers = Tally()
         self.dates = Tally()
         self.words = 0
@@ -58,32 +64,54 @@ class Survey:
         """The readings by which some number is not whole."""
         self.may_be_serial_days = True
         self.has_codes = False
+        for piece in pieces:
+            self.may_be_serial_days &= bool(_SERIAL_DAYS.fullmatch(piece + "\n"))
+            rest = piece if self.dates.count > self.numbers.count else self._see_shapes(piece)
+            different_words = self._see_values(rest)
+            figures = self.numbers.count + self.dates.count
+            if (different_words if figures else self.words) >= max(ENOUGH_TO_CALL_TEXT, figures):
+                break
 
-    def see(self, values: Sequence[str]) -> None:
-        if self.words >= ENOUGH_TO_CALL_TEXT and not self.numbers.count + self.dates.count:
-            return
-        for reading in (_ENGLISH, _OTHER):
-            plain = _plain_numbers(values, reading)
-            if plain and ("." not in plain or _SURELY_DECIMAL.search(plain)):
-                self.numbers.count += len(values) - values.count("")
-                self.may_be_serial_days &= bool(_SERIAL_DAYS.fullmatch(plain))
-                if "." in plain:
-                    self.fractions.add(reading)
-                    self.numbers.readings.add(reading)
-                    self.numbers.doubtful = self.numbers.doubtful or _three_decimals(values)
-                return
-        self.may_be_serial_days = False
-        for text, count in Counter(values).items():
-            if _CODE.fullmatch(text):
-                self.has_codes = True
-            elif number := read_number(text):
-                self.numbers.weigh(text, number.point, number.comma, count)
-                self.units.add(number.unit)
-                self.fractions.update(n for n in (_ENGLISH, _OTHER) if type(number[n]) is float)
-            elif day := read_date(text):
+    def _see_shapes(self, piece: str) -> str:
+        """Return the cells that their shapes do not show to be numbers."""
+        shaped, doubtful = shapes(piece), self.numbers.doubtful
+        rest = {
+            shape
+            for shape, count in Counter(shaped).items()
+            if shape and not self._see_number(shape, read_shape(shape), count)
+        }
+        if self.numbers.doubtful != doubtful:
+            self.numbers.doubtful = piece.split("\n")[shaped.index(self.numbers.doubtful)]
+        if not rest:
+            return ""
+        return "\n".join(compress(piece.split("\n"), map(rest.__contains__, shaped)))
+
+    def _see_values(self, piece: str) -> int:
+        """Return how many different words it has."""
+        stand_ins, doubtful = at_midnight(piece), self.dates.doubtful
+        different_words = 0
+        for text, count in Counter(stand_ins).items():
+            if is_blank(text) or self._see_number(text, read_number(text), count):
+                continue
+            if day := read_date(text):
                 self.dates.weigh(text, day.month_first, day.day_first, count)
-            elif not is_blank(text):
+            else:
                 self.words += count
+                different_words += 1
+        if self.dates.doubtful != doubtful:
+            self.dates.doubtful = piece.split("\n")[stand_ins.index(self.dates.doubtful)]
+        return different_words
+
+    def _see_number(self, text: str, number: ParsedNumber | None, count: int) -> bool:
+        """Return whether it is a number, or a code that is written in digits."""
+        if _CODE.fullmatch(text):
+            self.has_codes = True
+            return True
+        if number:
+            self.numbers.weigh(text, number.point, number.comma, count)
+            self.units.add(number.unit)
+            self.fractions.update(n for n in (ENGLISH, OTHER) if type(number[n]) is float)
+        return number is not None
 
     @property
     def evidence(self) -> Tally | None:
@@ -93,45 +121,30 @@ class Survey:
         return None if is_text or (self.has_codes and not self.fractions) else most
 
 
-def _plain_numbers(values: Sequence[str], reading: int) -> str:
-    """The values a line each with decimal points, if none has groups or units. Most are so."""
-    lines = "\n".join(values) + "\n"
-    lines = lines.translate(_SWAPPED_MARKS) if reading == _OTHER else lines
-    return lines if _PLAIN.fullmatch(lines) else ""
-
-
-def _three_decimals(values: Sequence[str]) -> str:
-    match = re.search(r"^-?[1-9][0-9]{0,2}[.,][0-9]{3}$", "\n".join(values), re.MULTILINE)
-    return match[0] if match else ""
-
-
 @dataclass(slots=True)
 class ColumnPlan:
     """How to load one column."""
 
     column: Column
-    reading: int = _ENGLISH
+    reading: int = ENGLISH
     has_strays: bool = False
     """Whether some values are not of the column's type."""
     is_serial: bool = False
 
-    def convert(self, values: Sequence[str]) -> Sequence[Value]:
+    def convert(self, piece: str) -> Sequence[Value]:
         """Empty strings are left for the database to turn into NULL."""
         if self.column.type == "text":
-            return values
+            return piece.split("\n")
         if self.is_serial:
-            return [value and str(_DAY_ZERO + timedelta(int(value))) for value in values]
-        if self.column.type != "date" and (plain := _plain_numbers(values, self.reading)):
-            return plain.split("\n")[: len(values)]
-        converted = {text: self._convert(text) for text in set(values)}
-        return [converted[text] for text in values]
+            cells = piece.split("\n")
+            return list(map({cell: self.read(cell) for cell in set(cells)}.__getitem__, cells))
+        return (as_dates if self.column.type == "date" else as_numbers)(piece, self.reading)
 
-    def _convert(self, text: str) -> Value:
-        readings = read_date(text) if self.column.type == "date" else read_number(text)
-        if readings is None:
-            return None
-        meant: Value = readings[self.reading]
-        return readings[1 - self.reading] if meant is None else meant
+    def read(self, cell: str) -> Value:
+        """One cell of a column of numbers or dates."""
+        if self.is_serial:
+            return cell and str(_DAY_ZERO + timedelta(int(cell)))
+        return meant((read_date if self.column.type == "date" else read_number)(cell), self.reading)
 
 
 def plan(
@@ -152,11 +165,11 @@ def plan(
         typed = [other for other in table if other.evidence]
         readings = set().union(*((s.dates if is_date else s.numbers).readings for s in typed))
         if not is_date and not readings and separator() not in (";", ""):
-            readings = {_ENGLISH}
-        is_plain = readings == {_ENGLISH} and has_point and separator() == ","
+            readings = {ENGLISH}
+        is_plain = readings == {ENGLISH} and has_point and separator() == ","
         if len(readings) == 1 and not is_plain:
-            meant = ColumnPlan(column, min(readings)).convert([evidence.doubtful])[0]
-            notes.append(f"has values such as {evidence.doubtful!r}, which was read as {meant}")
+            value = ColumnPlan(column, min(readings)).read(evidence.doubtful)
+            notes.append(f"has values such as {evidence.doubtful!r}, which was read as {value}")
     if evidence.doubtful and len(readings) != 1:
         return ColumnPlan(
             Column(name, note=_doubt(name, evidence.doubtful, is_date), ambiguous=True)
@@ -168,7 +181,7 @@ def plan(
         notes.append(f"is in {units[0]}")
     column.note = f"{quoted(name)} {', and '.join(notes)}." if notes else ""
     others = survey.words + survey.numbers.count + survey.dates.count - evidence.count
-    reading = min(readings, default=_ENGLISH)
+    reading = min(readings, default=ENGLISH)
     if not is_date and not survey.fractions & {reading, *readings}:
         column.type = "integer"
     return ColumnPlan(column, reading, others > 0 or len(units) > 1)

@@ -20,6 +20,10 @@ class Column:
     ambiguous: bool = False
     """Left as text because its values can be read in two ways. The note says which."""
 
+    @property
+    def is_numeric(self) -> bool:
+        return self.type in ("integer", "number")
+
 
 @dataclass(slots=True)
 class Table:
@@ -50,6 +54,11 @@ class Result:
     tables: list[Table] = field(default_factory=list)
     """Those that the query read."""
     notes: list[str] = field(default_factory=list)
+
+
+def every_column(name: str) -> bool:
+    """Wants them all, where a function asks which columns are wanted."""
+    return True
 
 
 def quoted(name: str) -> str:

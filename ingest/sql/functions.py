@@ -1,5 +1,6 @@
 """SQL functions: exact sums, and readings of the columns that were left ambiguous."""
 
+import math
 import sqlite3
 from decimal import Decimal
 from typing import Any, NoReturn
@@ -7,6 +8,24 @@ from typing import Any, NoReturn
 from ingest.sql.description import Value
 from ingest.text.dates import read_date
 from ingest.text.numbers import is_blank, read_number
+
+_MANY = 100
+_LARGEST_QUICK_SUM = 1e12
+
+
+def _quick_sum(values: list[Any]) -> int | Decimal | None:
+    """The sum of many numbers without a Decimal for each, or None if that could lose a digit.
+
+    Unless they largely cancel out, the errors of their binary forms cannot reach the 15th digit.
+    """
+    try:
+        if isinstance(size := sum(map(abs, values)), int):
+            return int(sum(values))
+    except TypeError:
+        return None
+    if size < _LARGEST_QUICK_SUM and size <= 2 * abs(total := math.fsum(values)):
+        return Decimal(f"{total:.15g}")
+    return None
 
 
 def add_functions(database: sqlite3.Connection, complaints: list[str]) -> None:
@@ -30,16 +49,23 @@ def add_functions(database: sqlite3.Connection, complaints: list[str]) -> None:
         def __init__(self) -> None:
             self.total: int | Decimal = 0
             self.count = 0
+            self.pending: list[Value] = []
+            self.step = self.pending.append  # No Python code runs for a row.
 
-        def step(self, value: Value, sign: int = 1) -> None:
-            if value is not None:
-                self.total += sign * exact(value)
-                self.count += sign
+        def settle(self) -> None:
+            values = [value for value in self.pending if value is not None]
+            self.pending.clear()
+            quick = _quick_sum(values) if len(values) > _MANY else None
+            self.total += sum(map(exact, values)) if quick is None else quick
+            self.count += len(values)
 
         def inverse(self, value: Value) -> None:
-            self.step(value, -1)
+            if value is not None:
+                self.total -= exact(value)
+                self.count -= 1
 
         def value(self) -> Value:
+            self.settle()
             fits = isinstance(self.total, int) and abs(self.total) < 2**63
             return (int(self.total) if fits else float(self.total)) if self.count else None
 
@@ -48,6 +74,7 @@ def add_functions(database: sqlite3.Connection, complaints: list[str]) -> None:
 
     class Average(Sum):
         def value(self) -> Value:
+            self.settle()
             return float(self.total / self.count) if self.count else None
 
     def as_number(text: Value, mark: str) -> Value:

@@ -1,31 +1,42 @@
 """Load the tables of one document into SQLite. A row's rowid is its number in the file."""
 
-import re
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import islice, pairwise, zip_longest
+from itertools import chain, islice, zip_longest
 
 from ingest.document import Place, Section
 from ingest.limits import MAX_COLUMNS
+from ingest.sql.batches import Batch, batches_of
 from ingest.sql.column_types import ColumnPlan, Survey, plan
-from ingest.sql.description import Column, Table, Value, quoted, unused
+from ingest.sql.description import Column, Table, Value, every_column, quoted, unused
 from ingest.sql.stored_tables import StoredTable, stored_tables
-from ingest.sql.totals import find_totals, has_total_label, may_have_total_label
+from ingest.sql.totals import find_totals, total_candidates
 from ingest.text.language import language_of
-from ingest.text.numbers import are_units, is_blank, read_number
+from ingest.text.numbers import are_units, is_blank
 from ingest.text.rows import parse_row
 
+SMALL_TABLE_ROWS = 20_000
+"""Up to this, all columns are loaded whatever the first query wants."""
+
 _SQL_TYPES = {"integer": "INTEGER", "number": "REAL", "date": "TEXT", "text": "TEXT"}
-_RULE = re.compile(r"\n([-–—=| ]++)(?=\n)")
+_BATCHES_IN_A_PIECE = 20
+_VALUES_IN_AN_INSERT = 500
+_BATCHES_FOR_EXAMPLES = 3
 
 
 def load_tables(
-    database: sqlite3.Connection, sections: Iterable[Section], separator: Callable[[], str]
+    database: sqlite3.Connection,
+    sections: Iterable[Section],
+    separator: Callable[[], str],
+    is_wanted: Callable[[str], bool] = every_column,
 ) -> list[Table]:
-    """They are named t0, t1 and so on. Total rows go to t0_totals, which follows its table."""
+    """They are named t0, t1 and so on. Total rows go to t0_totals, which follows its table.
+
+    All columns are described, but those of a large table that are not wanted may be left out.
+    """
     tables: list[Table] = []
     sections = list(sections)
 
@@ -36,7 +47,7 @@ def load_tables(
         return cache(lambda: "," if _is_english(sections, place.part) else "")
 
     for number, stored in enumerate(stored_tables(sections)):
-        tables += _load(database, f"t{number}", stored, marks(stored.place))
+        tables += _load(database, f"t{number}", stored, marks(stored.place), is_wanted)
     return tables
 
 
@@ -46,75 +57,69 @@ def _is_english(sections: list[Section], part: str | None) -> bool:
 
 
 def _load(
-    database: sqlite3.Connection, name: str, stored: StoredTable, separator: Callable[[], str]
+    database: sqlite3.Connection,
+    name: str,
+    stored: StoredTable,
+    separator: Callable[[], str],
+    is_wanted: Callable[[str], bool],
 ) -> list[Table]:
-    sections = stored.sections
-    header = sections[0].header
-    surveys: list[Survey] = []
-    for section in sections:
-        columns = _columns(_rows(section)[1])
-        surveys += [Survey() for _ in columns[len(surveys) :]]
-        for survey, values in zip(surveys, columns, strict=False):
-            survey.see(values)
-    header_rows = [parse_row(line) for line in header.split("\n")[:-1]]
-    if len(header_rows) > 1 and are_units(header_rows[-1]):
-        for survey, unit in zip(surveys, header_rows.pop(), strict=False):
-            survey.units.add("" if is_blank(unit) else unit.strip("()[]"))
-    named = _names(header_rows) if header else []
-    surveys += [Survey() for _ in named[len(surveys) :]]
+    batches = list(batches_of(stored.sections))
+    header = [parse_row(line) for line in stored.sections[0].header.split("\n")[:-1]]
+    units = header.pop() if len(header) > 1 and are_units(header[-1]) else []
+    named = _names(header) if header else []
+    width = max([len(named), *(len(batch.columns) for batch in batches)])
+    surveys = [Survey(_pieces(batches, index)) for index in range(width)]
+    for survey, unit in zip(surveys, units, strict=False):
+        survey.units.add("" if is_blank(unit) else unit.strip("()[]"))
     taken = {"_rowid_"}
-    plans = {
-        index: plan(unused(title or f"column_{index + 1}", taken), survey, surveys, separator)
+    plans = [
+        (index, plan(unused(title or f"column_{index + 1}", taken), survey, surveys, separator))
         for index, (survey, title) in enumerate(zip_longest(surveys, named))
         if index < MAX_COLUMNS and (title or survey.words or survey.evidence or survey.has_codes)
-    }
+    ]
     if not plans:
         return []
-    written = {
-        index: Column(unused(f"{each.column.name} as written", taken))
-        for index, each in plans.items()
+    as_written = [
+        (index, ColumnPlan(Column(unused(f"{each.column.name} as written", taken))))
+        for index, each in plans
         if each.has_strays
-    }
-    labels = _fill(database, name, sections, plans, written)
+    ]
+    columns = [each.column for _, each in plans + as_written]
+    worded = [index for index, survey in enumerate(surveys) if survey.words]
+    labels = {} if all(c.is_numeric for c in columns) else total_candidates(batches, worded)
+    rows = sum(len(batch.numbers) for batch in batches)
 
-    described = [*(each.column for each in plans.values()), *written.values()]
-    table = Table(name, "", stored.place, 0, described)
-    tables = [table, *_set_totals_aside(database, table, labels)]
-    if len(surveys) > MAX_COLUMNS:
+    def is_needed(each: ColumnPlan) -> bool:
+        is_checked = each.has_strays or (bool(labels) and each.column.is_numeric)
+        return rows <= SMALL_TABLE_ROWS or is_checked or is_wanted(each.column.name)
+
+    needed = [(index, each) for index, each in plans if is_needed(each)] or plans[:1]
+    _fill(database, name, batches, needed + as_written)
+
+    table = Table(name, "", stored.place, rows, columns)
+    totals, doubtful = find_totals(database, name, table.columns, labels)
+    tables = [table, *_set_totals_aside(database, table, totals, doubtful)]
+    if width > MAX_COLUMNS:
         table.notes.append(f"Only the first {MAX_COLUMNS} columns can be queried.")
-    if header and (extra := [p.column.name for n, p in plans.items() if n >= len(named)]):
+    if header and (extra := [each.column.name for index, each in plans if index >= len(named)]):
         table.notes.append(
             f"Some rows have more cells than the header has names ({', '.join(extra[:3])}). "
             "If a value holds the separator without quotes, the cells after it are shifted."
         )
-    for index, as_written in written.items():
-        if not _note_strays(database, name, plans[index].column, as_written):
-            described.remove(as_written)
-    for each in tables:
-        each.rows = database.execute(f"SELECT count(*) FROM {each.name}").fetchone()[0]
-    for column in described:
-        column.examples = _examples(database, name, column)
+    for index, written in as_written:
+        if not _note_strays(database, name, dict(plans)[index].column, written.column):
+            table.columns.remove(written.column)
+    for index, each in plans + as_written:
+        each.column.examples = _examples(batches, index, each, set(totals))
     return tables
 
 
-def _rows(section: Section) -> tuple[list[int], list[list[str]]]:
-    """Numbers and cells, without empty rows, rules and what a report repeats on each page."""
-    assert section.place.rows
-    lines = section.text[len(section.header) :].split("\n")
-    skipped = {"", *section.header.split("\n"), *_RULE.findall(section.text)}
-    if (top := section.header.partition("\n")[0]) and top in lines:
-        skipped |= {a for a, b in pairwise(lines) if b == top and _is_caption(a, top)}
-    first = section.place.rows[0]
-    numbers = [number for number, line in enumerate(lines, first) if line not in skipped]
-    return numbers, [parse_row(line) for line in lines if line not in skipped]
-
-
-def _is_caption(line: str, header: str) -> bool:
-    return len(parse_row(line)) == 1 < len(parse_row(header))
-
-
-def _columns(rows: list[list[str]]) -> list[tuple[str, ...]]:
-    return list(zip_longest(*rows, fillvalue=""))
+def _pieces(batches: list[Batch], index: int) -> Iterator[str]:
+    """A column in large pieces, after a small one that is enough to tell most text."""
+    start, end = 0, 1
+    while start < len(batches):
+        yield "\n".join(batch.column(index) for batch in batches[start:end])
+        start, end = end, end + _BATCHES_IN_A_PIECE
 
 
 def _names(header_rows: list[list[str]]) -> list[str]:
@@ -132,46 +137,31 @@ def _names(header_rows: list[list[str]]) -> list[str]:
 def _fill(
     database: sqlite3.Connection,
     name: str,
-    sections: list[Section],
-    plans: dict[int, ColumnPlan],
-    written: dict[int, Column],
-) -> dict[int, list[str]]:
-    """Create and fill the table. Return the words of each row that may be a total."""
-    columns = [*(each.column for each in plans.values()), *written.values()]
-    names = [quoted(column.name) for column in columns]
-    types = (f"{n} {_SQL_TYPES[column.type]}" for n, column in zip(names, columns, strict=True))
+    batches: list[Batch],
+    plans: list[tuple[int, ColumnPlan]],
+) -> None:
+    """Create the table and fill it. Each plan comes with the index of the cells that it reads."""
+    names = [quoted(each.column.name) for _, each in plans]
+    types = (f"{quoted(each.column.name)} {_SQL_TYPES[each.column.type]}" for _, each in plans)
     database.execute(f"CREATE TABLE {name} ({', '.join(types)})")
-    slots = ", nullif(?, '')" * len(names)
-    insert = f"INSERT INTO {name} (_rowid_, {', '.join(names)}) VALUES (?{slots})"
-    labels: dict[int, list[str]] = {}
-    last: list[tuple[int, list[str]]] = []
-    for section in sections:
-        numbers, rows = _rows(section)
-        cells = dict(enumerate(_columns(rows)))
-        empty = ("",) * len(rows)
-        values: list[Sequence[Value]] = [p.convert(cells.get(n, empty)) for n, p in plans.items()]
-        values += [cells.get(index, empty) for index in written]
-        database.executemany(insert, zip(numbers, *values, strict=True))
-        for column in cells.values():
-            labels |= {numbers[at]: _words(rows[at]) for at in _labelled(column)}
-        last = list(zip(numbers[-1:], rows[-1:], strict=True)) or last
-    return labels | {number: _words(row) for number, row in last}
-
-
-def _labelled(column: Sequence[str]) -> Iterator[int]:
-    if may_have_total_label("\n".join(column)):
-        labels = {text for text in set(column) if has_total_label([text])}
-        yield from (at for at, text in enumerate(column) if text in labels)
-
-
-def _words(row: list[str]) -> list[str]:
-    return [cell for cell in row if not (is_blank(cell) or read_number(cell) or cell[0] == "=")]
+    insert = f"INSERT INTO {name} (_rowid_, {', '.join(names)}) VALUES "
+    row, width = "(?" + ", nullif(?, '')" * len(plans) + ")", len(plans) + 1
+    step = width * max(1, _VALUES_IN_AN_INSERT // width)
+    numbers = chain.from_iterable(batch.numbers for batch in batches)
+    for pieces in zip(*(_pieces(batches, index) for index, _ in plans), strict=True):
+        rows = pieces[0].count("\n") + 1
+        values: list[Value] = [None] * (rows * width)
+        values[::width] = islice(numbers, rows)
+        for at, (piece, (_, each)) in enumerate(zip(pieces, plans, strict=True), 1):
+            values[at::width] = each.convert(piece)
+        for start in range(0, len(values), step):
+            some = values[start : start + step]
+            database.execute(insert + ",".join([row] * (len(some) // width)), some)
 
 
 def _set_totals_aside(
-    database: sqlite3.Connection, table: Table, labels: dict[int, list[str]]
+    database: sqlite3.Connection, table: Table, totals: list[int], doubtful: list[int]
 ) -> list[Table]:
-    totals, doubtful = find_totals(database, table.name, table.columns, labels)
     if doubtful:
         table.notes.append(
             f"Labelled as totals, but not the sum of other rows, and so still in the table: "
@@ -179,7 +169,8 @@ def _set_totals_aside(
         )
     if not totals:
         return []
-    aside = replace(table, name=f"{table.name}_totals", notes=[])
+    aside = replace(table, name=f"{table.name}_totals", rows=len(totals), notes=[])
+    table.rows -= len(totals)
     chosen = f"FROM {table.name} WHERE _rowid_ IN ({', '.join(map(str, totals))})"
     database.execute(f"CREATE TABLE {aside.name} AS SELECT * {chosen}")
     database.execute(f"DELETE {chosen}")
@@ -207,13 +198,22 @@ def _note_strays(database: sqlite3.Connection, table: str, column: Column, writt
     return bool(column.note)
 
 
-def _examples(database: sqlite3.Connection, table: str, column: Column) -> list[Value]:
-    name = quoted(column.name)
-    found = database.execute(
-        f"SELECT DISTINCT {name} FROM (SELECT {name} FROM {table} LIMIT 5000) "
-        f"WHERE {name} NOT NULL LIMIT {5 if column.type == 'text' else 2}"
+def _examples(batches: list[Batch], index: int, plan: ColumnPlan, totals: set[int]) -> list[Value]:
+    cells = dict.fromkeys(
+        cell
+        for batch in batches[:_BATCHES_FOR_EXAMPLES]
+        for number, cell in zip(batch.numbers, batch.column(index).split("\n"), strict=True)
+        if cell and number not in totals
     )
-    return [value[:40] if isinstance(value, str) else value for (value,) in found]
+    if plan.column.type == "text":
+        return [cell[:40] for cell in islice(cells, 5)]
+    examples: list[Value] = []
+    for value in map(plan.read, cells):
+        if value is not None and value not in examples:
+            examples.append(float(value) if plan.column.type == "number" else value)
+        if len(examples) == 2:
+            break
+    return examples
 
 
 def _listed(rows: list[int]) -> str:

@@ -11,7 +11,7 @@ from ingest.text.numbers import is_amount
 from ingest.text.rows import SEPARATOR, format_row, parse_row
 from ingest.text.secrets.values import BLANKED
 
-_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
+_ODD_SPACES = ["\xa0", *map(chr, range(0x2000, 0x200B)), "\u202f", "\u3000"]
 _BAR = re.compile(r"(?<!\\)\|")
 _RULER = re.compile(r"[-=+:| ]*")
 
@@ -117,8 +117,10 @@ def _with_values(section: Section) -> Section:
         pairs = zip_longest(_body(section), section.values.split("\n"), fillvalue="")
         lines = (line if line in names else _exact(line, values) for line, values in pairs)
         text = section.header + "".join(line + "\n" for line in lines)
-    header = _ODD_SPACE.sub(" ", section.header)
-    return replace(section, text=_ODD_SPACE.sub(" ", text), header=header, values="")
+    header = section.header
+    for space in () if text.isascii() else _ODD_SPACES:
+        header, text = header.replace(space, " "), text.replace(space, " ")
+    return replace(section, text=text, header=header, values="")
 
 
 def _exact(line: str, values: str) -> str:

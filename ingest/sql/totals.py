@@ -6,51 +6,65 @@ A label is not enough, for there are firms called Total: the figures have to agr
 import math
 import re
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from ingest.sql.batches import Batch
 from ingest.sql.description import Column, Value, quoted
+from ingest.text.numbers import is_blank, read_number
 
 _WORDS = (
     r"(?:grand |sub[- ]?|sous-)?tota(?:ls?|le|al|les|ux)|sum|(?:gesamt|zwischen)?summe"
     r"|(?:ins)?gesamt|somme|suma|soma|summa|razem|celkem|toplam"
     r"|итого|всего|合计|总计|小计|合計|總計|小計|합계"
 )
-_STEMS = (
-    "tota",
-    "sum",
-    "gesamt",
-    "som",
-    "razem",
-    "celkem",
-    "toplam",
-    "того",
-    "сего",
-    "计",
-    "計",
-    "계",
-)
+# Every word above holds one of these, which are much quicker to look for.
+_LATIN_STEMS = ("tota", "sum", "gesamt", "som", "razem", "celkem", "toplam")
+_STEMS = (*_LATIN_STEMS, "того", "сего", "计", "計", "계")
 _LABEL = re.compile(rf"\W*(?:{_WORDS})\W*", re.IGNORECASE)
 _IN_LABEL = re.compile(rf"^\W*(?:{_WORDS})\b|\b(?:{_WORDS})\W*$", re.IGNORECASE)
 
 
-def has_total_label(cells: Sequence[str]) -> bool:
+def total_candidates(batches: list[Batch], worded: list[int]) -> dict[int, list[str]]:
+    """The words of the last row and of each labelled one, or nothing if none can be a total.
+
+    `worded` has the indexes of the columns in which there are words.
+    """
+    labels: dict[int, list[str]] = {}
+    for batch in batches:
+        positions = [at for index in worded for at in _labelled(batch.column(index))]
+        positions += [-1] * (batch is batches[-1])
+        labels |= {number: _words(row) for number, row in batch.rows(positions).items()}
+    return labels if any(map(_may_be_total, labels.values())) else {}
+
+
+def _labelled(column: str) -> Iterator[int]:
+    text = f"{column.lower()}\n"
+    for stem in _STEMS:
+        end = position = 0
+        while (found := text.find(stem, end)) >= 0:
+            position += text.count("\n", end, found)
+            end = text.index("\n", found)
+            if _has_total_label([text[text.rfind("\n", 0, found) + 1 : end]]):
+                yield position
+
+
+def _has_total_label(cells: Sequence[str]) -> bool:
     return any(len(cell) < 60 and _IN_LABEL.search(cell) for cell in cells)
 
 
-def may_have_total_label(text: str) -> bool:
-    """Much quicker than `has_total_label`, and true whenever that is."""
-    text = text.lower()
-    return any(stem in text for stem in _STEMS)
+def _words(row: list[str]) -> list[str]:
+    return [cell for cell in row if not (is_blank(cell) or read_number(cell) or cell[0] == "=")]
+
+
+def _may_be_total(words: list[str]) -> bool:
+    return len(words) == _has_total_label(words) or any(map(_LABEL.fullmatch, words))
 
 
 def find_totals(
     database: sqlite3.Connection, table: str, columns: list[Column], labels: dict[int, list[str]]
 ) -> tuple[list[int], list[int]]:
-    """The rows that are totals, and those that only say so.
-
-    `labels` gives, for the last row and each one with such a label, its cells that are not numbers.
-    """
-    figures = [quoted(c.name) for c in columns if c.type in ("integer", "number")]
+    """Among the `total_candidates`, the rows that are totals, and those that only say so."""
+    figures = [quoted(column.name) for column in columns if column.is_numeric]
     if not figures:
         return [], []
     totals = ", ".join(f"total({figure})" for figure in figures)
@@ -70,7 +84,7 @@ def find_totals(
         query = f"SELECT {', '.join(figures)} FROM {table} WHERE _rowid_ = ?"
         row = database.execute(query, (number,)).fetchone()
         words = labels[number]
-        is_labelled = has_total_label(words)
+        is_labelled = _has_total_label(words)
         is_exact = any(map(_LABEL.fullmatch, words))
         is_last = following == math.inf
         if is_exact:

@@ -18,4 +18,4 @@ def format_row(cells: Sequence[str]) -> str:
 
 def parse_row(line: str) -> list[str]:
     cells = line.split(SEPARATOR)
-    return [cell.replace("\\|", "|") for cell in cells] if "\\|" in line else cells
+    return [cell.replace("\\|", "|") for cell in cells] if "\\" in line else cells
