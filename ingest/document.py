@@ -1,13 +1,24 @@
 """What readers return, and what a search finds."""
 
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal, Self
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
+from typing import Any, ClassVar, Literal, Self
 
 Kind = Literal["prose", "table", "code"]
 
 
+class _QuickToPickle:
+    """Readers send these by the thousand, and a frozen dataclass pickles a field at a time."""
+
+    __slots__ = ()
+    __match_args__: ClassVar[tuple[str, ...]]
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return type(self), attrgetter(*self.__match_args__)(self)
+
+
 @dataclass(frozen=True, slots=True)
-class Place:
+class Place(_QuickToPickle):
     """Where text stands in its file, as a person would cite it. Numbers count from 1."""
 
     page: int | None = None
@@ -44,7 +55,7 @@ class Place:
 
     def to_dict(self) -> dict[str, Any]:
         """The fields that are set, ready for JSON."""
-        return {f.name: value for f in fields(self) if (value := getattr(self, f.name))}
+        return {name: value for name in self.__match_args__ if (value := getattr(self, name))}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
@@ -65,7 +76,7 @@ def _span(unit: str, first: int, last: int) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class Section(_QuickToPickle):
     """A run of text with one place: a page, a slide, a table, the text under one heading.
 
     Lines end in "\\n" and a blank line parts paragraphs. With `place.lines`, the text's lines are

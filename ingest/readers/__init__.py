@@ -64,15 +64,14 @@ def _module(source: Source) -> ModuleType:
 def _fit_to_store(section: Section) -> Section:
     text = blank_secrets(clean(section.text))
     place = section.place
-    if place.headings or place.sheet:
-        headings = tuple(map(_one_line, place.headings))
-        place = replace(
-            place, headings=headings, sheet=place.sheet and blank_secrets(clean(place.sheet))
-        )
+    headings = tuple(map(_one_line, place.headings))
+    sheet = place.sheet and blank_secrets(clean(place.sheet))
+    if (headings, sheet) != (place.headings, place.sheet):
+        place = replace(place, headings=headings, sheet=sheet)
     header_lines = text.split("\n", section.header.count("\n"))[:-1]
     header = "".join(line + "\n" for line in header_lines)
     values = _without_blanked(section.values, text[len(header) :])
-    return replace(section, text=text, place=place, header=header, values=values)
+    return Section(text, place, section.kind, header, values)
 
 
 def _without_blanked(values: str, body: str) -> str:
