@@ -11,6 +11,7 @@ from ingest.document import Document, Place
 from ingest.errors import LOCKED, Unreadable
 from ingest.readers.layout.members import Member, as_attachments, ocr_member, with_members
 from ingest.readers.pdf.bookmarks import read_bookmarks
+from ingest.readers.pdf.fonts import may_have_symbol_fonts
 from ingest.readers.pdf.pages import read_page
 from ingest.readers.pdf.running_lines import drop_running_lines
 from ingest.readers.pdf.sections import sections_of
@@ -27,7 +28,8 @@ def read(source: Source) -> Document:
         parts = max(1, round(len(pdf) / PAGES_IN_A_PART))
         size = math.ceil(len(pdf) / parts)
         indexes = range(len(pdf))[source.part * size :][:size]
-        pages = [read_page(pdf, index) for index in indexes]
+        symbol_fonts = may_have_symbol_fonts(source)
+        pages = [read_page(pdf, index, symbol_fonts=symbol_fonts) for index in indexes]
         recover_unmapped(source, pages)
         running_lines = drop_running_lines(pages)
         if annotated := [page for page in pages if page.annotated]:

@@ -8,7 +8,8 @@ from string import ascii_letters
 from ingest.readers.layout.symbols import symbol_text
 from ingest.readers.pdf import bulk
 from ingest.readers.pdf.drawings import Drawings
-from ingest.readers.pdf.text_layer import OPEN_SYMBOL, TextLayer
+from ingest.readers.pdf.fonts import OPEN_SYMBOL
+from ingest.readers.pdf.text_layer import TextLayer
 
 REACH = 30
 """How many characters from its letter PDFium may put an accent."""
@@ -27,9 +28,8 @@ _LATIN_PHRASE = re.compile(r"[A-Za-z][A-Za-z\d]*+(?: [A-Za-z][A-Za-z\d]*+)+")
 _PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
 
 
-def correct_glyphs(layer: TextLayer, drawings: Drawings) -> None:
+def correct_glyphs(layer: TextLayer) -> None:
     text = layer.text
-    _name_symbols(layer, drawings)
     if not layer.rare:
         return
     if "\xad" in layer.rare:  # Some fonts give this code to the hyphen that they draw.
@@ -49,7 +49,7 @@ def correct_glyphs(layer: TextLayer, drawings: Drawings) -> None:
             layer.edits[form.start()] = unicodedata.normalize("NFKC", form[0])
 
 
-def _name_symbols(layer: TextLayer, drawings: Drawings) -> None:
+def name_symbols(layer: TextLayer, drawings: Drawings) -> None:
     """A symbol font can report the letter whose code it has, or a code in a private range."""
     fonts = list(bulk.fonts(drawings.objects))
     if not (symbolic := {font for font in set(fonts) if layer.font(font).is_symbolic}):

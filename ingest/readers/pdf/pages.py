@@ -14,7 +14,7 @@ from ingest.readers.page_layout.geometry import PageContent, Span, in_lines
 from ingest.readers.pdf.annotations import Annotations
 from ingest.readers.pdf.bulk import Floats
 from ingest.readers.pdf.drawings import Drawings
-from ingest.readers.pdf.glyphs import correct_glyphs
+from ingest.readers.pdf.glyphs import correct_glyphs, name_symbols
 from ingest.readers.pdf.hidden_text import leave_out_hidden
 from ingest.readers.pdf.spans import Spans
 from ingest.readers.pdf.struck_text import leave_out_struck
@@ -52,26 +52,29 @@ class Page:
         return not self.top + margin < span.middle < self.bottom - margin
 
 
-def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
+def read_page(pdf: pdfium.PdfDocument, index: int, *, symbol_fonts: bool = True) -> Page:
+    """`symbol_fonts` is false for a file that is known to have none."""
     with ExitStack() as stack:
         if not (pointer := raw.FPDF_LoadPage(pdf, index)):
             return Page(index, scanned=True)  # OCR will fail on it too, and so it is reported.
         stack.callback(raw.FPDF_ClosePage, pointer)
         text_pointer = raw.FPDFText_LoadPage(pointer)
         stack.callback(raw.FPDFText_ClosePage, text_pointer)
-        page = _read(index, pointer, TextLayer(text_pointer))
+        page = _read(index, pointer, TextLayer(text_pointer), symbol_fonts)
     page.label = _label(pdf, index)
     return page
 
 
-def _read(index: int, pointer: Any, layer: TextLayer) -> Page:
+def _read(index: int, pointer: Any, layer: TextLayer, symbol_fonts: bool) -> Page:
     annotations = Annotations(pointer, layer.turns)
     if _is_garbled(layer.text):
         return Page(index, scanned=True, annotated=annotations.have_words)
     raw.FPDF_GetPageBoundingBox(pointer, box := raw.FS_RECTF())
     [bounds] = upright(np.array([[box.left, box.top, box.right, box.bottom]]), layer.turns)
     drawings = Drawings(pointer, layer.turns)
-    correct_glyphs(layer, drawings)
+    if symbol_fonts:
+        name_symbols(layer, drawings)
+    correct_glyphs(layer)
     found = Spans(layer)
     has_ocr_layer = leave_out_hidden(layer, found, drawings, bounds)
     if not has_ocr_layer:

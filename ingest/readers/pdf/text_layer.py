@@ -4,20 +4,17 @@ import ctypes
 import math
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pypdfium2.raw as raw
 
-from ingest.readers.layout.symbols import is_symbol_font
 from ingest.readers.pdf import bulk
 from ingest.readers.pdf.bulk import Address, Floats
+from ingest.readers.pdf.fonts import PdfFont, font_named
 
 UNMAPPED = "\ufffd"
-OPEN_SYMBOL = "OpenSymbol"
-"""LibreOffice draws the Symbol font's letters with this one."""
 
 # What kind of character each is. From RARE on, it may need correcting.
 SPACE, DIGIT, PLAIN, RARE, _NO_CHARACTER = range(5)
@@ -36,14 +33,7 @@ _UPRIGHT = [
     ([2, 3, 0, 1], np.array([-1.0, 1, -1, 1])),
     ([3, 0, 1, 2], np.array([1.0, 1, 1, 1])),
 ]
-_BOLD_NAMES = ("bold", "black", "heavy", "demi", "cmbx", "-medi", "-bd")
 _FontName = ctypes.c_char * 256
-
-
-class PdfFont(NamedTuple):
-    name: str
-    is_bold: bool
-    is_symbolic: bool
 
 
 class TextLayer:
@@ -52,7 +42,7 @@ class TextLayer:
     def __init__(self, pointer: Any) -> None:
         self._pointer = pointer
         self._address = bulk.address_of(pointer)
-        self._fonts: dict[Address | None, PdfFont] = {None: _font(b"")}
+        self._fonts: dict[Address | None, PdfFont] = {None: font_named(b"")}
         self.edits: dict[int, str] = {}
         self.line_end_hyphens: list[int] = []
         self.codes = codes = self._codes()
@@ -133,7 +123,7 @@ class TextLayer:
         if address and address not in self._fonts:
             name = _FontName()
             raw.FPDFFont_GetBaseFontName(ctypes.cast(address, raw.FPDF_FONT), name, len(name))
-            self._fonts[address] = _font(name.value)
+            self._fonts[address] = font_named(name.value)
         return self._fonts[address]
 
 
@@ -165,10 +155,3 @@ def holds(box: Floats, points: Floats) -> Any:
 
 def _decoded(codes: Any) -> str:
     return str(codes, "utf-32-le", "surrogatepass")
-
-
-@lru_cache(256)
-def _font(stored_name: bytes) -> PdfFont:
-    name = stored_name.decode("latin-1").rpartition("+")[2]
-    is_bold = any(word in name.lower() for word in _BOLD_NAMES)
-    return PdfFont(name, is_bold, is_symbol_font(name) or name == OPEN_SYMBOL)

@@ -1,6 +1,8 @@
 import pytest
 from pypdf.generic import NameObject
 
+from ingest.readers.pdf.fonts import may_have_symbol_fonts
+from ingest.readers.source import Source
 from tests.support.drawn_pdfs import (
     as_pdf,
     at,
@@ -65,6 +67,29 @@ def test_a_unit_in_a_symbol_font_is_not_read_as_the_letter_that_the_font_reports
     font = font_with(["/mu"], {1: "m"}) | {"BaseFont": name}
     page = [at(72, 500, "Take 5 ", show("\1", "own"), "g a day")]
     assert lines_in(drawn(page, own_font=font)) == ["Take 5 μg a day"]
+
+
+@pytest.mark.parametrize(
+    ("stored", "may"),
+    [
+        (b"<</BaseFont/ABCDEF+Arial-BoldMT/Subtype/Type1>> << /BaseFont /Times,Italic\n>>", False),
+        (b"<</BaseFont /Arial>> <</BaseFont /ABCDEF+Wingdings-Regular>>", True),
+        (b"<</BaseFont /SymbolMT,Bold>>", True),
+        (b"<</BaseFont /Wing#64ings>>", True),
+        (b"<</BaseFont 12 0 R>>", True),
+        (b"<</BaseFont /Arial>> <</Type/ObjStm>>", True),
+    ],
+)
+def test_symbol_fonts_are_ruled_out_only_if_every_name_is_in_plain_sight(stored, may):
+    assert may_have_symbol_fonts(Source("fonts.pdf", stored)) == may
+
+
+def test_one_letter_among_thousands_that_are_drawn_singly_is_still_checked():
+    letters = [show(letter, size=6) for letter in "Some more words. " * 8]
+    filler = [at(40, 700 - 8 * row, *letters) for row in range(20)]
+    dose = [show("5"), show("0", before="1 g"), show("0", before="3 Tr 0 g")]
+    unit = [show("m", "symbol", before="0 Tr"), show("g")]
+    assert lines_on(*filler, at(40, 300, *dose, *unit))[-1].replace("µ", "μ") == "5μg"
 
 
 def test_an_accent_drawn_apart_joins_its_letter():
