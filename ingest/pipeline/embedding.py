@@ -14,7 +14,8 @@ from ingest.store.stores import Stores
 from ingest.text.language import LATIN_LANGUAGES
 
 TEXTS_PER_SAVE = 256
-SAVES_PER_INDEXING = 16
+CHROMA_HEAD_START = 1000
+"""Chroma loads while this many texts are still to embed. Any sooner, it would only hold memory."""
 
 
 def adopt_embedder(stores: Stores) -> None:
@@ -38,18 +39,21 @@ def embed(
     """Return how many texts went through the embedder; the rest had a vector already."""
     if not passages:
         return 0
-    stores.chroma.start()
+    if len(passages) <= CHROMA_HEAD_START:
+        stores.chroma.start()
     embedder = embedder or stores.embedder()
     embedded = 0
     indexing: Future[bool] | None = None
     on_progress(Progress("embedding", 0, len(passages)))
-    # Chroma takes each batch in its own process while the next is embedded.
+    # Chroma builds each shard in its own process while the next is embedded.
     with ThreadPoolExecutor(1, thread_name_prefix="indexing") as background:
         for save, start in enumerate(range(0, len(passages), TEXTS_PER_SAVE), 1):
             batch = passages[start : start + TEXTS_PER_SAVE]
             embedded += _embed_batch(stores.catalog, batch, embedder)
             on_progress(Progress("embedding", start + len(batch), len(passages)))
-            if save % SAVES_PER_INDEXING == 0:
+            if start < len(passages) - CHROMA_HEAD_START <= start + TEXTS_PER_SAVE:
+                background.submit(stores.chroma.start)
+            if save * TEXTS_PER_SAVE % stores.chroma.best_batch == 0:
                 if indexing:
                     indexing.result()
                 indexing = background.submit(stores.chroma.catch_up)

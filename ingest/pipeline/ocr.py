@@ -58,7 +58,7 @@ def with_earlier_ocr(
     kept = [section for section in earlier if _page_of(section.place) in blank]
     done = {_page_of(section.place) for section in kept}
     if kept:
-        chunks = [chunk(each) for each in _in_reading_order([*(c.section for c in chunks), *kept])]
+        chunks = [chunk(each) for each in in_reading_order([*(c.section for c in chunks), *kept])]
     return chunks, [place for place in scans if _page_of(place) not in done]
 
 
@@ -78,7 +78,7 @@ def _save(
             else:
                 texts.settle_scan(scan, str(text).strip() or "no text found")
         if new:
-            sections = _in_reading_order([*old, *new])
+            sections = in_reading_order([*old, *new])
             texts.write(content, [chunk(section) for section in sections])
             known = catalog.identities.of([content])[content]
             catalog.identities.write(content, with_scanned(known, sections, {s.place for s in new}))
@@ -88,6 +88,6 @@ def _page_of(place: Place) -> tuple[str | None, int | None]:
     return place.part, place.page or place.slide
 
 
-def _in_reading_order(sections: list[Section]) -> list[Section]:
+def in_reading_order(sections: list[Section]) -> list[Section]:
     parts = {part: n for n, part in enumerate(dict.fromkeys(s.place.part for s in sections))}
     return sorted(sections, key=lambda s: (parts[s.place.part], s.place.page or s.place.slide or 0))

@@ -22,6 +22,9 @@ from ingest.system.worker import Worker
 if TYPE_CHECKING:
     from ingest.encoders.local import Vectors
 
+SHARD_VECTORS = 2**15
+"""The most that embedded Chroma builds into one graph."""
+SERVER_VECTORS = 2**12
 EMBEDDED_SECONDS = 600
 SERVER_WRITE_SECONDS = 180
 SERVER_READ_SECONDS = 20
@@ -43,6 +46,11 @@ class VectorIndex:
     @property
     def is_loading(self) -> bool:
         return not self._has_answered
+
+    @property
+    def best_batch(self) -> int:
+        """How many new vectors a long ingest should gather before each `catch_up`."""
+        return SERVER_VECTORS if self._options.chroma_url else SHARD_VECTORS
 
     def catch_up(self, on_progress: OnProgress = ignore_progress, *, rebuild: bool = False) -> bool:
         """Bring the index in sync with the catalog. True if it was filled from nothing."""
@@ -67,12 +75,12 @@ class VectorIndex:
     def _follow_log(self, end: int, on_progress: OnProgress, rebuild: bool) -> bool:
         if self._options.chroma_url:
             self._call("connect")  # Finds a silent server long before a write would give up.
-        start, reached = self._call("advance", rebuild, seconds=SERVER_WRITE_SECONDS)
-        filled = start == 0 and reached > 0
-        while start != reached < end:
-            on_progress(Progress("indexing", reached, end))
-            start, reached = self._call("advance", False, seconds=SERVER_WRITE_SECONDS)
-        return bool(filled)
+        was_empty, share = self._call("advance", end, rebuild, seconds=SERVER_WRITE_SECONDS)
+        total = self._catalog.vectors.count() if share < 1 else 0
+        while share < 1:
+            on_progress(Progress("indexing", int(share * total), total))
+            _, share = self._call("advance", end, False, seconds=SERVER_WRITE_SECONDS)
+        return bool(was_empty and end)
 
     def nearest(
         self, vectors: Vectors, limit: int, among: Sequence[range] | None = None

@@ -4,7 +4,9 @@ Neither tantivy nor Chroma checks its files, and damaged ones can give wrong res
 process. Whatever breaks the seal (a kill in mid-write, a lost or altered file) means a rebuild.
 """
 
+import glob
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +19,10 @@ class Seal:
 
     def _files(self) -> dict[str, list[int]]:
         return {
-            file.name: [status.st_size, status.st_mtime_ns]
+            name: [status.st_size, status.st_mtime_ns]
             for pattern in self._patterns
-            for file in self._folder.glob(pattern)
-            for status in [file.stat()]
+            for name in glob.iglob(pattern, root_dir=self._folder)
+            for status in [os.stat(os.path.join(self._folder, name))]
         }
 
     def close(self, state: dict[str, Any]) -> None:
@@ -40,4 +42,4 @@ class Seal:
 
 
 def chroma_seal(collection_folder: Path) -> Seal:
-    return Seal(collection_folder / "chroma", "*/*", "chroma.sqlite3")
+    return Seal(collection_folder / "chroma", "*/chroma.sqlite3", "*/*.npy", "*/*/*")

@@ -3,8 +3,8 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -31,6 +31,8 @@ class Database:
 
     A new file goes through them all, so it cannot differ from an upgraded one.
     """
+    migration_functions: ClassVar[tuple[Callable[..., Any], ...]] = ()
+    """The scripts may call these by their names."""
     pragmas: ClassVar[str] = ""
     creation_pragmas: ClassVar[str] = ""
     wait_seconds: ClassVar[int]
@@ -119,11 +121,17 @@ class Database:
     def _migrate(self, connection: sqlite3.Connection) -> None:
         """In one transaction, so that a kill or a full disk leaves the old format whole."""
         if due := self._due(connection):
-            before = self.creation_pragmas if due[0].stem == "1" else ""
+            is_new = due[0].stem == "1"
+            before = self.creation_pragmas if is_new else ""
             steps = "".join(script.read_text("utf-8") for script in due)
+            for function in self.migration_functions:
+                connection.create_function(function.__name__, -1, function)
             connection.executescript(
                 f"{before}; BEGIN IMMEDIATE; {steps}; PRAGMA user_version = {due[-1].stem}; COMMIT"
             )
+            if not is_new:
+                with suppress(sqlite3.OperationalError):  # It takes room, and only gives some back.
+                    connection.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _explained(self, error: sqlite3.Error) -> IbidError:
         code = getattr(error, "sqlite_errorname", "")

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import psutil
 
 _POLL_SECONDS = 0.02
+_OPEN_FILES = 10_240  # The most that macOS grants.
 
 
 def prepare_output(stream: io.TextIOWrapper) -> None:
@@ -67,6 +68,17 @@ def after_fork(reset: Callable[[], object]) -> None:
     """Call `reset` in each forked child, which has its parent's objects but none of its threads."""
     if sys.platform != "win32":
         os.register_at_fork(after_in_child=reset)
+
+
+def allow_many_open_files() -> None:
+    """Raise this process's limit, which macOS sets at 256 and Linux at 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        most = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 < soft < most:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
 
 
 def status_of(entry: os.DirEntry[str]) -> os.stat_result:

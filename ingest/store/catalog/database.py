@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Any
 
+from ingest.store.catalog.packing import repacked
 from ingest.system.database import Database
 
 
 class CatalogDatabase(Database):
     migrations = Path(__file__).with_name("migrations")
+    migration_functions = (repacked,)
     pragmas = "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000"
     creation_pragmas = "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL"
     wait_seconds = 600

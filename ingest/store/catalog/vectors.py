@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ingest.store.catalog.database import CatalogDatabase
+from ingest.store.catalog.packing import packed, unpacked
 from ingest.system.database import AMONG, listed
 
 if TYPE_CHECKING:
     from ingest.encoders.local import Vectors
 
 EVERY_PASSAGE = (range(2**62),)
+
+
+class VectorChanges(NamedTuple):
+    position: int
+    """How far in the log they reach."""
+    added: list[int]
+    dropped: list[int]
 
 
 class StoredVectors:
@@ -61,7 +70,7 @@ class StoredVectors:
         with self._database.transaction():
             self._database.run_many(
                 "INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?)",
-                [(key, vector.astype("<f2").tobytes()) for key, vector in new.items()],
+                [(key, packed(vector)) for key, vector in new.items()],
             )
             self._database.run_many(
                 "UPDATE embeddings SET vector = (SELECT id FROM vectors WHERE key = ?) "
@@ -82,23 +91,33 @@ class StoredVectors:
 
     def of(self, passages: Sequence[int]) -> tuple[list[int], Vectors]:
         """The passages that have a vector, and those vectors."""
-        import numpy as np
-
         rows = self._database.rows(
             "SELECT passage, data FROM embeddings JOIN vectors ON vectors.id = vector "
             f"WHERE passage {AMONG}",
             listed(passages),
         )
-        values = np.frombuffer(b"".join(data for _, data in rows), "<f2").astype(np.float32)
-        return [passage for passage, _ in rows], values.reshape(len(rows), -1 if rows else 0)
+        return [passage for passage, _ in rows], unpacked([data for _, data in rows])
 
     def position(self) -> tuple[int, int]:
         """The embedder's epoch, and the end of the log."""
         end = self._database.value("SELECT max(position) FROM vector_changes")
         return self._database.fact("epoch") or 0, end or 0
 
-    def changes_after(self, position: int, limit: int) -> list[tuple[int, range, bool]]:
-        """Each later position, its passages, and whether they went rather than got vectors."""
-        sql = "SELECT * FROM vector_changes WHERE position > ? LIMIT ?"
-        rows = self._database.rows(sql, position, limit)
-        return [(at, range(first, last + 1), bool(dropped)) for at, first, last, dropped in rows]
+    def changes(
+        self, position: int, end: int, *, within: range = EVERY_PASSAGE[0], most: float = math.inf
+    ) -> VectorChanges:
+        """What the log says after a position, up to `end` or for about `most` passages."""
+        rows = self._database.rows(
+            "SELECT * FROM vector_changes "
+            "WHERE position > ? AND position <= ? AND last >= ? AND first < ?",
+            *(position, end, within.start, within.stop),
+        )
+        added: set[int] = set()
+        dropped: set[int] = set()
+        for at, first, last, went in rows:
+            span = range(max(first, within.start), min(last + 1, within.stop))
+            (dropped if went else added).update(span)
+            if len(added) + len(dropped) >= most:
+                end = at
+                break
+        return VectorChanges(end, sorted(added - dropped), sorted(dropped))

@@ -103,9 +103,10 @@ def scramble_unseen(file):
     [
         ("chroma", shutil.rmtree),
         ("chroma/*/", shutil.rmtree),
-        ("chroma/*/*.bin", scramble),
-        ("chroma/*/*.bin", scramble_unseen),
-        ("chroma/chroma.sqlite3", scramble_unseen),
+        ("chroma/*/*/", shutil.rmtree),
+        ("chroma/*/*/*.bin", scramble),
+        ("chroma/*/*/*.bin", scramble_unseen),
+        ("chroma/*/chroma.sqlite3", scramble_unseen),
         ("keywords", shutil.rmtree),
         ("keywords/*.idx", scramble),
         ("keywords/*.term", scramble_unseen),

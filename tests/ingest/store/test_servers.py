@@ -23,6 +23,7 @@ from ingest.options import DEFAULT_EMBEDDER, IndexOptions
 from ingest.pipeline import embedding
 from ingest.store import chroma
 from ingest.store.catalog.vectors import StoredVectors
+from ingest.store.chroma_server import ServedChroma
 from ingest.store.chroma_worker import ChromaSession
 from tests.support.folders import names, prose, search, snapshot, write
 from tests.support.servers.fixtures import proxy
@@ -119,8 +120,8 @@ def test_a_scoped_search_keeps_within_chroma_clouds_quotas(server, monkeypatch, 
     with Collection(options=server.options) as collection:
         collection.folder.mkdir(parents=True)
         monkeypatch.setattr(StoredVectors, "embedded", lambda *_: numbers)
-        monkeypatch.setattr(ChromaSession, "_synced", lambda _: Cloud())
-        monkeypatch.setenv("no_proxy", "")  # So that what the session sets is undone.
+        monkeypatch.setattr(ServedChroma, "_collection", Cloud(), raising=False)
+        monkeypatch.setattr(ServedChroma, "load", lambda _: True)
         found = ChromaSession(collection.folder, server.options).nearest(vectors[:2], 10, scope)
     assert found == [
         sorted(numbers, key=lambda number: np.linalg.norm(vectors[number] - vector))[:10]
