@@ -28,6 +28,9 @@ Result = TypeVar("Result")
 # How far reading may run ahead of storing. Both bound the memory in use.
 _FILES_AHEAD_PER_CORE = 8
 _BYTES_AHEAD = 100_000_000
+# PDFium frees a page as thousands of small blocks, and the next page wants the same again.
+_ALLOCATOR = ("mxfast=0", "trim_threshold=16000000", "mmap_threshold=8000000")
+_ENVIRONMENT = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{each}" for each in _ALLOCATOR)}
 
 
 class Inaccessible(Unreadable):
@@ -45,6 +48,7 @@ class FileText:
     chunks: list[Chunked] = field(default_factory=list)
     scans: list[Place] = field(default_factory=list)
     readers: set[str] = field(default_factory=set)
+    running_lines: set[str] = field(default_factory=set)
 
     @property
     def secrets(self) -> int:
@@ -84,6 +88,7 @@ class ReaderPool:
                     reading.identities |= identities
                     reading.scans += document.scans
                     reading.readers |= document.readers
+                    reading.running_lines |= document.running_lines
                 reading.stamp = stamp(os.stat(path), patterns_in(stamps[path]))
                 if is_edited(stamps[path], reading.stamp):
                     raise Inaccessible("changed while it was being read")
@@ -133,14 +138,14 @@ class ReaderPool:
             return reading, []
         document, reading.chunks, reading.identities = self._call(_read_part, path, 0, patterns)
         reading.title, reading.scans = document.title, document.scans
-        reading.readers = document.readers
+        reading.readers, reading.running_lines = document.readers, document.running_lines
         later = range(1, document.parts)
         return reading, [
             self._threads.submit(self._call, _read_part, path, n, patterns) for n in later
         ]
 
     def _call(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        worker = self._workers.setdefault(threading.get_ident(), Worker())
+        worker = self._workers.setdefault(threading.get_ident(), Worker(environment=_ENVIRONMENT))
         if self._closed:
             raise Inaccessible("cancelled")
         try:

@@ -16,7 +16,7 @@ from ingest.store.catalog.files import FileRecord
 from ingest.store.stores import Stores
 from ingest.system.results import erase_results
 
-INDEX_EVERY_SECONDS = 2
+INDEX_EVERY_SECONDS = 1
 SMALL_FILE = 20_000
 FILES_PER_SAVE = 64
 

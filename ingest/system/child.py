@@ -11,6 +11,7 @@ import threading
 import time
 import traceback
 import weakref
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ KEPT_STDERR_BYTES = 4000
 
 
 class Child:
-    def __init__(self, preload: str, folder: Path | None) -> None:
+    def __init__(self, preload: str, folder: Path | None, defaults: Mapping[str, str]) -> None:
         # A file, since a pipe would have to be drained, and would break when the parent goes.
         self._stderr = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         weakref.finalize(self, self._stderr.close)
@@ -36,6 +37,7 @@ class Child:
             stderr=self._stderr,
             cwd=folder,
             env={
+                **defaults,
                 **os.environ,
                 "PYTHONPATH": os.pathsep.join(str(Path(p).absolute()) for p in sys.path),
                 "OPENBLAS_NUM_THREADS": "1",
@@ -112,7 +114,7 @@ def _serve(preload: str) -> None:
         time.sleep(GRACE_SECONDS)
         os._exit(1)
 
-    gc.set_threshold(50_000)  # Imports make many objects and no garbage.
+    gc.set_threshold(300_000)  # Imports and readers make many objects and no garbage.
     if preload:
         __import__(preload)
     threading.Thread(target=listen, daemon=True).start()

@@ -7,7 +7,7 @@ breaks any script without a `__main__` guard.
 import pickle
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 from weakref import WeakSet
@@ -43,7 +43,15 @@ class _Call(NamedTuple):
 class Worker:
     """One child process, started when first needed and again after it dies."""
 
-    def __init__(self, *, preload: str = "", folder: Path | None = None) -> None:
+    def __init__(
+        self,
+        *,
+        preload: str = "",
+        folder: Path | None = None,
+        environment: Mapping[str, str] | None = None,
+    ) -> None:
+        """Variables that this process has set win over those of `environment`."""
+        self._environment = environment or {}
         self._preload = preload
         self._folder = folder
         self._reset()
@@ -62,7 +70,7 @@ class Worker:
         """Return at once; the child imports `preload` meanwhile."""
         with self._calling:
             if self._child is None:
-                self._child = Child(self._preload, self._folder)
+                self._child = Child(self._preload, self._folder, self._environment)
             return self._child
 
     def call(
