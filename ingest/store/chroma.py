@@ -16,15 +16,13 @@ from ingest.errors import IbidError
 from ingest.options import IndexOptions
 from ingest.reports import OnProgress, Progress, ignore_progress
 from ingest.store.catalog import Catalog
+from ingest.store.chroma_sizes import SERVER_VECTORS, SHARD_VECTORS
 from ingest.store.seal import chroma_seal
 from ingest.system.worker import Worker
 
 if TYPE_CHECKING:
     from ingest.encoders.local import Vectors
 
-SHARD_VECTORS = 2**15
-"""The most that embedded Chroma builds into one graph."""
-SERVER_VECTORS = 2**12
 EMBEDDED_SECONDS = 600
 SERVER_WRITE_SECONDS = 180
 SERVER_READ_SECONDS = 20

@@ -11,9 +11,9 @@ from typing import Any
 
 from ingest.store.catalog import Catalog
 from ingest.store.catalog.vectors import EVERY_PASSAGE
-from ingest.store.chroma import SHARD_VECTORS
 from ingest.store.chroma_queries import Neighbours, merged
 from ingest.store.chroma_shard import Shard, ShardState
+from ingest.store.chroma_sizes import SHARD_VECTORS
 from ingest.store.seal import chroma_seal
 from ingest.system.portability import allow_many_open_files
 

@@ -13,10 +13,9 @@ from chromadb.config import DEFAULT_DATABASE, DEFAULT_TENANT, Settings
 from ingest.options import IndexOptions
 from ingest.store.catalog import Catalog
 from ingest.store.chroma_queries import CLOUD_BATCH, Neighbours
+from ingest.store.chroma_sizes import SERVER_VECTORS
 from ingest.system.network import is_loopback
 
-STEP = 5000
-"""About how many vectors one step writes."""
 _HNSW: Any = {"space": "cosine", "ef_construction": 100, "ef_search": 400, "max_neighbors": 16}
 
 
@@ -60,7 +59,7 @@ class ServedChroma:
         """Return the share of the way to `end` that it has come."""
         if self.position >= end:
             return 1
-        changes = self._catalog.vectors.changes(self.position, end, most=STEP)
+        changes = self._catalog.vectors.changes(self.position, end, most=SERVER_VECTORS)
         if changes.dropped and (before := self.count()):
             for batch in _batches(changes.dropped):
                 self._collection.delete([*map(str, batch)])
