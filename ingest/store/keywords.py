@@ -2,9 +2,11 @@
 
 import shutil
 import threading
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 
 import tantivy
 from tantivy import Query
@@ -16,17 +18,19 @@ from ingest.store.indexed_text import lead_of, searched_context
 from ingest.store.seal import Seal
 from ingest.system.locks import file_lock
 from ingest.text.file_names import NAMED_COPIES, name_of, names_of
-from ingest.text.terms import NAME_LANGUAGE, analyzer, dotted_terms, normalised
+from ingest.text.terms import NAME_LANGUAGE, analyzer, dotted_terms, normalised, spaced
 
 LAYOUT = 8
 """Raise it when terms or fields change, and existing indexes are rebuilt."""
-_NATIVE = "english"
-"""A field has one analyzer, which is a third quicker than tokens passed in from Python."""
-_AS_GIVEN = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace()).build()
+_ANALYZER = "english"
+"""The name under which the schema knows it, whichever language it is for."""
+_SAMPLED_PASSAGES = 50
 _WRITER_BYTES = 48_000_000
 # Deleted passages skew word frequencies, so an index is rebuilt when that is cheap or due.
 _ALWAYS_REBUILT_BELOW = 1000
 _MOST_DELETED = 0.1
+
+_Values = tuple[str | tantivy.PreTokenizedString, str]
 
 
 @cache
@@ -36,9 +40,9 @@ def schema() -> tantivy.Schema:
     builder.add_unsigned_field("content", indexed=True, fast=True)
     builder.add_unsigned_field("section", indexed=True, fast=True)
     builder.add_unsigned_field("page", indexed=True, fast=True)
-    builder.add_text_field("text", tokenizer_name=_NATIVE)
-    builder.add_text_field("lead", tokenizer_name=_NATIVE, index_option="freq")
-    builder.add_text_field("context", tokenizer_name=_NATIVE, index_option="freq")
+    builder.add_text_field("text", tokenizer_name=_ANALYZER)
+    builder.add_text_field("lead", tokenizer_name=_ANALYZER, index_option="freq")
+    builder.add_text_field("context", tokenizer_name=_ANALYZER, index_option="freq")
     builder.add_text_field("name", index_option="basic")
     return builder.build()
 
@@ -86,7 +90,6 @@ class KeywordIndex:
             self._folder.mkdir(exist_ok=True)
             state = {"catalog": self._catalog.id, "layout": LAYOUT, "position": 0, "written": 0}
         index = tantivy.Index(schema(), str(self._folder), reuse=not fresh)
-        index.register_tokenizer(_NATIVE, analyzer(_NATIVE))
         index.config_reader("manual")
         if (changes := self._changes_after(state["position"])) or fresh:
             self._seal.open()
@@ -103,16 +106,18 @@ class KeywordIndex:
         return fresh
 
     def _write(self, index: tantivy.Index, contents: Sequence[int], fresh: bool) -> int:
+        spans = self._catalog.texts.spans(contents)
+        native = self._commonest_language(spans.values())
+        index.register_tokenizer(_ANALYZER, analyzer(native, is_spaced=True))
         writer = index.writer(_WRITER_BYTES, num_threads=1)
         written = 0
         try:
             if not fresh:
                 stale = Query.term_set_query(schema(), "content", contents)
                 writer.delete_documents_by_query(stale)
-            spans = self._catalog.texts.spans(contents)
             for content, paths in self._catalog.files.paths_of(contents).items():
                 parts = self._catalog.identities.of([content])[content]
-                for document in self._documents(spans.get(content, range(0)), paths, parts):
+                for document in self._documents(spans.get(content, range(0)), paths, parts, native):
                     writer.add_document(document)
                     written += 1
             writer.commit()
@@ -120,31 +125,55 @@ class KeywordIndex:
             writer.wait_merging_threads()
         return written
 
-    def _documents(self, span: range, paths: list[str], parts: Parts) -> Iterable[tantivy.Document]:
+    def _commonest_language(self, spans: Iterable[range]) -> str:
+        """A field has one analyzer at a time, which is twice as quick as tokens passed in to it."""
+        numbers = list(chain.from_iterable(spans))
+        sample = self._catalog.texts.passages(numbers[:: len(numbers) // _SAMPLED_PASSAGES + 1])
+        # Arabic's stemmer would change the digits of dotted numbers, which pass through it too.
+        counts = Counter(passage.language for passage in sample if passage.language != "arabic")
+        return max(counts, key=counts.__getitem__, default="english")
+
+    def _documents(
+        self, span: range, paths: list[str], parts: Parts, native: str
+    ) -> Iterable[tantivy.Document]:
         names = " ".join(dict.fromkeys(map(name_of, paths[:NAMED_COPIES])))
         for passage in self._catalog.texts.passages_in(span):
-            document = tantivy.Document()
+            document, language = tantivy.Document(), passage.language
             document.add_unsigned("id", passage.id)
             document.add_unsigned("content", passage.content)
             document.add_unsigned("section", passage.section)
             document.add_unsigned("page", passage.page_key)
             if passage.section_place.page:
-                _add(document, "lead", lead_of(passage), passage.language)
-            _add(document, "text", passage.text, passage.language)
+                _add(document, "lead", _label_values(lead_of(passage), language, native))
+            _add(document, "text", _values(passage.text, language, native))
             context = searched_context(passage, identity_of(parts, passage.section_place.part))
-            _add(document, "context", f"{names} {context}", passage.language)
+            _add(document, "context", _label_values(f"{names} {context}", language, native))
             if passage.id == span.start:
                 own = parts[""]
                 called = [*names_of(paths, own.title), *own.authors, own.date[:4]]
-                _add(document, "name", " ".join(called), NAME_LANGUAGE)
+                name = analyzer(NAME_LANGUAGE).pre_tokenize(normalised(" ".join(called)))
+                document.add_pre_tokenized_text("name", name)
             yield document
 
 
-def _add(document: tantivy.Document, field: str, text: str, language: str) -> None:
+def _values(text: str, language: str, native: str) -> _Values:
+    """What a field is given for a text: its words, and its dotted numbers."""
     text = normalised(text)
-    if language == _NATIVE:
-        document.add_text(field, text)
+    words, numbers = spaced(text), " ".join(dotted_terms(text))
+    if language == native:
+        return words, numbers
+    return analyzer(language, is_spaced=True).pre_tokenize(words), numbers
+
+
+_label_values = lru_cache(maxsize=16)(_values)
+"""The passages of a section share their labels."""
+
+
+def _add(document: tantivy.Document, field: str, values: _Values) -> None:
+    words, numbers = values
+    if isinstance(words, str):
+        document.add_text(field, words)
     else:
-        document.add_pre_tokenized_text(field, analyzer(language).pre_tokenize(text))
-    if field != "name" and (numbers := dotted_terms(text)):
-        document.add_pre_tokenized_text(field, _AS_GIVEN.pre_tokenize(" ".join(numbers)))
+        document.add_pre_tokenized_text(field, words)
+    if numbers:
+        document.add_text(field, numbers)

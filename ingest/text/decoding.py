@@ -9,6 +9,7 @@ _MAILERS_DEFAULTS = ("ascii", "utf-8", "iso8859-1")
 
 _UNFIT = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u2028\u2029\ud800-\udfff\ufb00-\ufb06\ufeff]")
 COLOUR_CODE = r"\x1b\[[0-9;]*[mK]"
+_ASCII = bytes(range(128))
 _FIT_ASCII = bytes([9, 10, *range(32, 127)])
 _REPLACEMENTS = {
     **dict.fromkeys("\0\xad\ufeff", ""),
@@ -45,9 +46,19 @@ def unify_line_ends(text: str) -> str:
     return re.sub(r"\r\r\n|\r\n?", "\n", text) if "\r" in text else text
 
 
+def beyond_ascii(text: str) -> str:
+    """Its other characters. Most texts have few, so it is quicker to search these than the text."""
+    return "" if text.isascii() else _without(text, _ASCII)
+
+
+def _without(text: str, characters: bytes) -> str:
+    data = text.encode(errors="surrogatepass")
+    return data.translate(None, characters).decode(errors="surrogatepass")
+
+
 def clean(text: str) -> str:
     """Without control characters, lone surrogates, soft hyphens and ligatures; lines stay put."""
-    if text.isascii() and not text.encode().translate(None, _FIT_ASCII):
-        return text
-    text = unicodedata.normalize("NFC", re.sub(COLOUR_CODE, "", text))  # One spelling an accent.
-    return _UNFIT.sub(lambda match: _REPLACEMENTS.get(match[0], " "), text)
+    if _UNFIT.search(_without(text, _FIT_ASCII)):
+        text = unicodedata.normalize("NFC", re.sub(COLOUR_CODE, "", text))
+        return _UNFIT.sub(lambda match: _REPLACEMENTS.get(match[0], " "), text)
+    return unicodedata.normalize("NFC", text)  # One spelling an accent.

@@ -51,7 +51,7 @@ class ParsedNumber(NamedTuple):
 
 def plain_forms(text: str) -> str:
     """Unicode's NFKC, with spaces where that would join figures: 10⁶ is "10 6" and not 106."""
-    if text.isascii():
+    if unicodedata.is_normalized("NFKC", text):
         return text
     return unicodedata.normalize("NFKC", _SMALL_FIGURES.sub(r" \g<0> ", text))
 

@@ -1,11 +1,13 @@
 """Text as the terms that keyword search compares, in any script."""
 
 import re
+import string
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
+from ingest.text.decoding import beyond_ascii
 from ingest.text.language import (
     ENGLISH_STOP_WORDS,
     LATIN_LANGUAGES,
@@ -22,12 +24,19 @@ _STEMMED = {*LATIN_LANGUAGES, "arabic", "russian", "greek", "tamil"}
 _LONGEST_TERM = 64
 # Hebrew's points and accents, and Arabic's vowel signs and its stretching stroke.
 _POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u0652\u0670]")
+_DOT = re.compile(r"\.\d")
 _DOTTED = re.compile(r"\d(?<![\d.,$€£].)\d{0,5}+(?:\.\d{1,6}+){1,5}+(?![\d%])")
+
+_ALPHANUMERIC = {*(string.ascii_letters + string.digits).encode(), *range(128, 256)}
+_SPACES_FOR_SIGNS = bytes(byte if byte in _ALPHANUMERIC else ord(" ") for byte in range(256))
+_KINDS = bytes(ord("0" if 48 <= byte < 58 else "a" if byte > 64 else " ") for byte in range(256))
+_DIGITS = re.compile(rb"([0-9]+)")
 
 
 @cache
-def analyzer(language: str) -> TextAnalyzer:
-    builder = TextAnalyzerBuilder(Tokenizer.regex(_TERM))
+def analyzer(language: str, *, is_spaced: bool = False) -> TextAnalyzer:
+    """With `is_spaced`, it is for what `spaced` gives. The two together take half the time."""
+    builder = TextAnalyzerBuilder(Tokenizer.whitespace() if is_spaced else Tokenizer.regex(_TERM))
     builder = builder.filter(Filter.remove_long(_LONGEST_TERM)).filter(Filter.lowercase())
     if language in ("english", "unspaced"):
         builder = builder.filter(Filter.custom_stopword(sorted(ENGLISH_STOP_WORDS)))
@@ -38,9 +47,34 @@ def analyzer(language: str) -> TextAnalyzer:
     return builder.filter(Filter.ascii_fold()).build()
 
 
+def spaced(text: str) -> str:
+    """The text's tokens, with nothing but spaces between them."""
+    for character in set(beyond_ascii(text)):
+        if (stand_in := _as_spaced(character)) is None:
+            return " ".join(_tokenizer().analyze(text))
+        text = text.replace(character, stand_in)
+    data = text.encode().translate(_SPACES_FOR_SIGNS)
+    if b"a0" in (kinds := data.translate(_KINDS)) or b"0a" in kinds:
+        data = b" ".join(_DIGITS.split(data))
+    return data.decode()
+
+
+@lru_cache(2**14)
+def _as_spaced(character: str) -> str | None:
+    """Itself if it is part of words, a space if it parts them, and None for any other."""
+    word = f"a{character}a"
+    return {(word,): character, ("a", "a"): " "}.get(tuple(_tokenizer().analyze(word)))
+
+
+@cache
+def _tokenizer() -> TextAnalyzer:
+    return TextAnalyzerBuilder(Tokenizer.regex(_TERM)).build()
+
+
 def normalised(text: str) -> str:
     """Ligatures, full-width letters and split accents in their usual form, and no vowel points."""
-    return text if text.isascii() else _POINTS.sub("", plain_forms(text))
+    text = plain_forms(text)
+    return _POINTS.sub("", text) if _POINTS.search(beyond_ascii(text)) else text
 
 
 def dotted_numbers(text: str) -> list[tuple[int, str]]:
@@ -50,8 +84,13 @@ def dotted_numbers(text: str) -> list[tuple[int, str]]:
 
 def dotted_terms(text: str) -> list[str]:
     """What a dotted number is found by: 2.1.10 by 2.1 and by 2.1.10."""
-    parted = (number.split(".") for _, number in dotted_numbers(text))
-    return [".".join(parts[:end]) for parts in parted for end in range(2, len(parts) + 1)]
+    found = []
+    for number in _DOTTED.findall(text) if _DOT.search(text) else ():
+        if number.count(".") > 1:
+            parts = number.split(".")
+            found += [".".join(parts[:end]) for end in range(2, len(parts))]
+        found.append(number)
+    return found
 
 
 def terms(text: str, language: str | None = None) -> list[str]:

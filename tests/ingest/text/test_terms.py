@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest.text.language import language_of
-from ingest.text.terms import matches, terms
+from ingest.text.terms import analyzer, matches, spaced, terms
 
 GERMAN = "Die Häuser der Stadt wurden nach dem Krieg wieder aufgebaut und sind heute bewohnt."
 
@@ -70,3 +70,10 @@ def test_marks_are_in_order_and_inside_any_text(text):
     bounds = [bound for span in matches(text, text) for bound in span]
     assert bounds == sorted(bounds)
     assert all(0 <= bound <= len(text) for bound in bounds)
+
+
+@settings(max_examples=300, derandomize=True)
+@given(st.text(st.sampled_from("aZ19 ._-\né’•€²٣房฿\u0301ⓐ") | st.characters(codec="utf-8")))
+def test_spacing_a_text_keeps_its_terms(text):
+    quick = analyzer("english", is_spaced=True).analyze(spaced(text))
+    assert quick == analyzer("english").analyze(text)
