@@ -6,24 +6,26 @@ which would cost more than parsing the page.
 """
 
 import ctypes
+import struct
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
-Codes = NDArray[np.int32]
+Codes = NDArray[np.int8]
 Colours = NDArray[np.uint8]
 Address = int
 """Of a page object or a font. It holds only while the page is open."""
-Handle = object
-"""An address as a C argument, which is worth keeping for several calls."""
+Fetch = Callable[[Iterable[int]], list[Address]]
+"""Gives the objects of a page or a form by their numbers."""
 
-_BATCH = 1024
+_BATCH = 256
+"""Few enough for the objects and their arguments to stay in the processor's cache."""
 _FIELDS = 4
 
 
@@ -41,14 +43,14 @@ def _bare(function: Any, result: Any = int) -> Any:
     return bare
 
 
-def _codes(function: Any) -> Callable[[Sequence[Handle]], Codes]:
-    bare = _bare(function)
-    return lambda objects: np.fromiter(map(bare, objects), np.int32, len(objects))
+def _for_each(function: Any, result: Any = int) -> Callable[[Iterable[Address]], list[Any]]:
+    bare = _bare(function, result)
+    return lambda objects: list(map(bare, map(_pointer, objects)))
 
 
 def _by_index(function: Any, result: Any) -> Callable[[Address, Iterable[int]], list[Any]]:
     bare = _bare(function, result)
-    return lambda owner, indexes: list(map(bare, repeat(_handle(owner)), indexes))
+    return lambda owner, indexes: list(map(bare, repeat(_pointer(owner)), indexes))
 
 
 page_objects = _by_index(raw.FPDFPage_GetObject, ctypes.c_void_p)
@@ -56,16 +58,17 @@ form_objects = _by_index(raw.FPDFFormObj_GetObject, ctypes.c_void_p)
 objects_of_characters = _by_index(raw.FPDFText_GetTextObject, ctypes.c_void_p)
 character_codes = _by_index(raw.FPDFText_GetUnicode, ctypes.c_uint)
 character_angles = _by_index(raw.FPDFText_GetCharAngle, ctypes.c_float)
-object_types = _codes(raw.FPDFPageObj_GetType)
-render_modes = _codes(raw.FPDFTextObj_GetTextRenderMode)
-segment_counts = _codes(raw.FPDFPath_CountSegments)
+object_types = _for_each(raw.FPDFPageObj_GetType)
+segment_counts = _for_each(raw.FPDFPath_CountSegments)
+fonts = _for_each(raw.FPDFTextObj_GetFont, ctypes.c_void_p)
 
 _font = _bare(raw.FPDFTextObj_GetFont, ctypes.c_void_p)
+_render_mode = _bare(raw.FPDFTextObj_GetTextRenderMode)
 _loose_box = _bare(raw.FPDFText_GetLooseCharBox)
 _bounds = _bare(raw.FPDFPageObj_GetBounds)
 _fill_colour = _bare(raw.FPDFPageObj_GetFillColor)
 _draw_mode = _bare(raw.FPDFPath_GetDrawMode)
-_handle = ctypes.c_void_p.from_param
+_pointer = ctypes.c_void_p.from_param
 
 # PDFium is for one thread at a time, so one buffer serves every call.
 _buffer = (ctypes.c_float * (_FIELDS * _BATCH))()
@@ -81,38 +84,53 @@ def address_of(pointer: Any) -> Address:
     return ctypes.addressof(pointer.contents)
 
 
-def handles(objects: Iterable[Address]) -> list[Handle]:
-    return list(map(_handle, objects))
-
-
 def as_object(address: Address) -> Any:
     """A page object as pypdfium2's own functions take it."""
     return ctypes.cast(address, raw.FPDF_PAGEOBJECT)
 
 
-def fonts(objects: Iterable[Handle]) -> Iterator[Address | None]:
-    return map(_font, objects)
+class Paint(NamedTuple):
+    """How each object of a page or a form is drawn."""
+
+    modes: Codes
+    """The render mode, which is "unknown" for all but text."""
+    colours: Colours
+    """Red, green, blue and opacity of the fill. All are 0 for a pattern."""
+    fonts: set[Address | None]
+
+
+def paint_of(fetch: Fetch, count: int, with_fonts: bool) -> Paint:
+    """These are the only questions that are put to every object."""
+    modes: list[int] = []
+    used: set[Address | None] = set()
+
+    def ask(numbers: range) -> Iterator[int]:
+        objects = list(map(_pointer, fetch(numbers)))
+        modes.extend(map(_render_mode, objects))
+        if with_fonts:
+            used.update(map(_font, objects))
+        return map(_fill_colour, objects, *_slots)
+
+    colours = _rows(range(count), ask, np.uint8)
+    return Paint(np.frombuffer(struct.pack(f"{count}b", *modes), np.int8), colours, used)
 
 
 def character_boxes(layer: Address, indexes: Sequence[int]) -> Floats:
     """Left, top, right and bottom of the room that each character has in its line."""
-    return _rows(indexes, lambda batch: map(_loose_box, repeat(_handle(layer)), batch, _slots[0]))
+    return _rows(indexes, lambda batch: map(_loose_box, repeat(_pointer(layer)), batch, _slots[0]))
 
 
-def object_bounds(objects: Sequence[Handle]) -> Floats:
+def object_bounds(objects: Sequence[Address]) -> Floats:
     """Left, top, right and bottom."""
     left, top, right, bottom = _slots
-    return _rows(objects, lambda batch: map(_bounds, batch, left, bottom, right, top))
+    return _rows(
+        objects, lambda batch: map(_bounds, map(_pointer, batch), left, bottom, right, top)
+    )
 
 
-def fill_colours(objects: Sequence[Handle]) -> Colours:
-    """Red, green, blue and opacity. All are 0 for a pattern."""
-    return _rows(objects, lambda batch: map(_fill_colour, batch, *_slots), np.uint8)
-
-
-def draw_modes(paths: Sequence[Handle]) -> tuple[list[bool], list[bool]]:
+def draw_modes(paths: Sequence[Address]) -> tuple[list[bool], list[bool]]:
     """Which are filled, and which are stroked."""
-    modes = _rows(paths, lambda batch: map(_draw_mode, batch, *_slots[:2]), bool)
+    modes = _rows(paths, lambda batch: map(_draw_mode, map(_pointer, batch), *_slots[:2]), bool)
     filled, stroked = modes[:, :2].T.tolist()
     return filled, stroked
 

@@ -1,7 +1,8 @@
 """What a page draws besides its text: rules, filled boxes and pictures."""
 
 import ctypes
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import compress, pairwise
 from typing import Any
 
@@ -11,7 +12,7 @@ from pypdfium2 import PdfMatrix
 
 from ingest.readers.page_layout.geometry import Rule
 from ingest.readers.pdf import bulk
-from ingest.readers.pdf.bulk import Address, Codes, Floats, Handle
+from ingest.readers.pdf.bulk import Address, Colours, Fetch, Floats, Paint
 from ingest.readers.pdf.rendering import Rendering
 from ingest.readers.pdf.text_layer import upright
 
@@ -28,73 +29,68 @@ _NOTHING = np.zeros((0, 4))
 class Drawings:
     """Boxes are rows of left, top, right and bottom, with the text upright."""
 
-    def __init__(self, page: Any, turns: int) -> None:
-        self._turns = turns
+    def __init__(self, page: Any, turns: int, with_fonts: bool) -> None:
+        self._turns, self._with_fonts = turns, with_fonts
         self.rendering = Rendering(page, turns)
-        self._forms: list[tuple[slice, PdfMatrix | None]] = []
-        self._addresses: list[Address] = []
-        self.objects: list[Handle] = []
-        """Of all kinds, since most are text and sorting them out costs more than it saves."""
-        self._modes: list[Codes] = []
-        self.fills: list[Handle] = []
-        """The filled paths that are too thick to be rules."""
+        self._groups: list[tuple[Fetch, Paint, PdfMatrix | None]] = []
+        self.fonts: set[Address | None] = set()
+        self.fills: list[Sequence[int]] = []
+        """The colours of the filled paths that are too thick to be rules."""
         self.fill_boxes = self.pictures = self.across = self.down = _NOTHING
         self.path_segments = 0
         count = raw.FPDFPage_CountObjects(page)
-        self._add(bulk.page_objects(bulk.address_of(page), range(count)), None)
-        self.modes = np.concatenate(self._modes)
-        """How each of `objects` is painted, or NOT_TEXT."""
+        self._add(partial(bulk.page_objects, bulk.address_of(page)), count, None)
+        self.modes = np.concatenate([paint.modes for _, paint, _ in self._groups])
+        """How each object is painted, or NOT_TEXT."""
+        self.colours = np.concatenate([paint.colours for _, paint, _ in self._groups])
 
     def rules(self) -> tuple[list[Rule], list[Rule]]:
         """Across, and down."""
         return _as_rules(self.across), _as_rules(self.down[:, [1, 0, 3, 2]])
 
-    def boxes(self) -> Floats:
-        """Those of `objects`."""
-        return np.concatenate([self._boxes(self.objects[at], outer) for at, outer in self._forms])
+    def objects(self) -> tuple[list[Address], Floats]:
+        """All of them, in the order of `modes`, and their boxes."""
+        objects, boxes = [], []
+        for fetch, paint, outer in self._groups:
+            objects += (group := fetch(range(len(paint.modes))))
+            boxes.append(self._boxes(group, outer))
+        return objects, np.concatenate(boxes)
 
-    def addresses(self, chosen: Iterable[object]) -> Iterator[Address]:
-        """Of those of `objects` for which `chosen` is true."""
-        return compress(self._addresses, chosen)
+    def _add(self, fetch: Fetch, count: int, outer: PdfMatrix | None) -> None:
+        paint = bulk.paint_of(fetch, max(0, count), self._with_fonts)
+        self._groups.append((fetch, paint, outer))
+        self.fonts |= paint.fonts
+        numbers = (paint.modes == NOT_TEXT).nonzero()[0]
+        kinds = bulk.object_types(others := fetch(numbers.tolist()))
 
-    def _add(self, addresses: list[Address], outer: PdfMatrix | None) -> None:
-        first = len(self.objects)
-        self._addresses += addresses
-        self.objects += (objects := bulk.handles(addresses))
-        self._forms.append((slice(first, len(self.objects)), outer))
-        self._modes.append(modes := bulk.render_modes(objects))
-        if not len(others := (modes == NOT_TEXT).nonzero()[0] + first):
-            return
-        kinds = bulk.object_types(self._pick(others))
-        is_path = kinds == raw.FPDF_PAGEOBJ_PATH
-        if len(paths := others[is_path]):
-            self._add_paths(paths, outer)
+        def of_kind(*wanted: int) -> list[Address]:
+            return list(compress(others, map(wanted.__contains__, kinds)))
+
+        if paths := of_kind(raw.FPDF_PAGEOBJ_PATH):
+            colours = paint.colours[numbers[np.equal(kinds, raw.FPDF_PAGEOBJ_PATH)]]
+            self._add_paths(paths, colours, outer)
         if len(paths) == len(others):
             return
-        is_picture = (kinds == raw.FPDF_PAGEOBJ_IMAGE) | (kinds == raw.FPDF_PAGEOBJ_SHADING)
-        if pictures := self._pick(others[is_picture]):
+        if pictures := of_kind(raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_SHADING):
             self.pictures = np.concatenate([self.pictures, self._boxes(pictures, outer)])
-        for number in others[kinds == raw.FPDF_PAGEOBJ_FORM].tolist():
-            count = raw.FPDFFormObj_CountObjects(bulk.as_object(form := self._addresses[number]))
-            self._add(bulk.form_objects(form, range(count)), _matrix(form, outer))
+        for form in of_kind(raw.FPDF_PAGEOBJ_FORM):
+            count = raw.FPDFFormObj_CountObjects(bulk.as_object(form))
+            self._add(partial(bulk.form_objects, form), count, _matrix(form, outer))
 
-    def _pick(self, numbers: Any) -> list[Handle]:
-        return list(map(self.objects.__getitem__, numbers.tolist()))
-
-    def _add_paths(self, paths: Any, outer: PdfMatrix | None) -> None:
-        boxes = self._boxes(self._pick(paths), outer)
+    def _add_paths(self, paths: list[Address], colours: Colours, outer: PdfMatrix | None) -> None:
+        boxes = self._boxes(paths, outer)
         thick = self._add_rules(boxes)
-        if not (shapes := self._pick(numbers := paths[thick])):
+        if not (shapes := list(compress(paths, thick.tolist()))):
             return
         filled, stroked = bulk.draw_modes(shapes)
-        self.fills += compress(shapes, filled)
+        self.fills += compress(colours[thick, :3].tolist(), filled)
         self.fill_boxes = np.concatenate([self.fill_boxes, boxes[thick][filled]])
         edges: list[tuple[float, float, float, float]] = []
-        counts = bulk.segment_counts(shapes).tolist()
-        for number, count, is_stroked in zip(numbers.tolist(), counts, stroked, strict=True):
+        for shape, count, is_stroked in zip(
+            shapes, bulk.segment_counts(shapes), stroked, strict=True
+        ):
             self.path_segments += count
             if (is_stroked or count > BOX_SEGMENTS) and self.path_segments < MAX_RULED_SEGMENTS:
-                shape = self._addresses[number]
                 edges += _straight_edges(shape, count, _matrix(shape, outer))
         if edges:
             self._add_rules(upright(np.array(edges), self._turns))
@@ -106,7 +102,7 @@ class Drawings:
         self.down = np.concatenate([self.down, boxes[tall > wide]])
         return wide & tall
 
-    def _boxes(self, objects: list[Handle], outer: PdfMatrix | None) -> Floats:
+    def _boxes(self, objects: list[Address], outer: PdfMatrix | None) -> Floats:
         bounds = bulk.object_bounds(objects)
         if outer:
             a, b, c, d, e, f = outer.get()

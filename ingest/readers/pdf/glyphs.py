@@ -6,8 +6,7 @@ from itertools import compress, groupby
 from string import ascii_letters
 
 from ingest.readers.layout.symbols import symbol_text
-from ingest.readers.pdf import bulk
-from ingest.readers.pdf.drawings import Drawings
+from ingest.readers.pdf.bulk import Address
 from ingest.readers.pdf.fonts import OPEN_SYMBOL
 from ingest.readers.pdf.text_layer import TextLayer
 
@@ -28,8 +27,11 @@ _LATIN_PHRASE = re.compile(r"[A-Za-z][A-Za-z\d]*+(?: [A-Za-z][A-Za-z\d]*+)+")
 _PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
 
 
-def correct_glyphs(layer: TextLayer) -> None:
+def correct_glyphs(layer: TextLayer, fonts: set[Address | None]) -> None:
+    """`fonts` are those of the page, where any may be a symbol font."""
     text = layer.text
+    if any(layer.font(font).is_symbolic for font in fonts):
+        _name_symbols(layer)
     if not layer.rare:
         return
     if "\xad" in layer.rare:  # Some fonts give this code to the hyphen that they draw.
@@ -49,15 +51,14 @@ def correct_glyphs(layer: TextLayer) -> None:
             layer.edits[form.start()] = unicodedata.normalize("NFKC", form[0])
 
 
-def name_symbols(layer: TextLayer, drawings: Drawings) -> None:
+def _name_symbols(layer: TextLayer) -> None:
     """A symbol font can report the letter whose code it has, or a code in a private range."""
-    fonts = list(bulk.fonts(drawings.objects))
-    if not (symbolic := {font for font in set(fonts) if layer.font(font).is_symbolic}):
-        return
-    chosen = list(map(symbolic.__contains__, fonts))
-    font_of = dict(zip(drawings.addresses(chosen), compress(fonts, chosen), strict=True))
-    for index, drawn in layer.drawn_by(font_of):
-        name, character = layer.font(font_of[drawn]).name, layer.text[index]
+    drawn = layer.objects(range(len(layer.text)))
+    objects = list(set(drawn))
+    fonts = zip(objects, layer.fonts_of(objects), strict=True)
+    names = {each: font.name for each, font in fonts if font.is_symbolic}
+    for index in compress(range(len(drawn)), map(names.__contains__, drawn)):
+        name, character = names[drawn[index]], layer.text[index]
         if "symbol" not in name.lower():
             layer.edits[index] = symbol_text(character, name)
         # PDFium knows the Symbol font's own names, so its signs are right already.

@@ -1,12 +1,13 @@
 """Leave out text that a reader of the page cannot see."""
 
 import struct
+from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pypdfium2.raw as raw
 
-from ingest.readers.pdf import bulk
 from ingest.readers.pdf.bulk import Colours, Floats
 from ingest.readers.pdf.drawings import NOT_TEXT, Drawings
 from ingest.readers.pdf.rendering import SAME_COLOUR, are_alike
@@ -31,11 +32,10 @@ def leave_out_hidden(layer: TextLayer, spans: Spans, drawings: Drawings, page: F
         start, end = spans.starts[number], spans.ends[number]
         if lost[number] or (layer.size(start) < SMALLEST_TYPE and tiny.mean() < 0.9):
             layer.leave_out(range(start, end))
-    inks, fills = bulk.fill_colours(drawings.objects), bulk.fill_colours(drawings.fills)
-    is_text = drawings.modes != NOT_TEXT
-    if _INVISIBLE not in drawings.modes and not _may_blend_in(_distinct(inks, is_text), fills):
+    inks = _distinct(drawings.colours, drawings.modes != NOT_TEXT)
+    if _INVISIBLE not in drawings.modes and not _may_blend_in(inks, drawings.fills):
         return False
-    return _leave_out_blending(layer, drawings, inks.astype(float), fills)
+    return _leave_out_blending(layer, drawings)
 
 
 def _distinct(colours: Colours, chosen: Any) -> set[tuple[int, ...]]:
@@ -45,9 +45,9 @@ def _distinct(colours: Colours, chosen: Any) -> set[tuple[int, ...]]:
     return set(struct.iter_unpack("4B", changes))
 
 
-def _may_blend_in(inks: set[tuple[int, ...]], fills: Colours) -> bool:
+def _may_blend_in(inks: set[tuple[int, ...]], fills: list[Sequence[int]]) -> bool:
     """A quick test, by brightness alone."""
-    grounds = {3 * 255, *(fills[:, :3].sum(1).tolist() if len(fills) else ())}
+    grounds = {3 * 255, *map(sum, fills)}
     return any(
         not opacity or abs(red + green + blue - ground) <= 3 * SAME_COLOUR
         for red, green, blue, opacity in inks
@@ -55,11 +55,11 @@ def _may_blend_in(inks: set[tuple[int, ...]], fills: Colours) -> bool:
     )
 
 
-def _leave_out_blending(layer: TextLayer, drawings: Drawings, inks: Floats, fills: Colours) -> bool:
-    modes = drawings.modes
+def _leave_out_blending(layer: TextLayer, drawings: Drawings) -> bool:
+    modes, inks = drawings.modes, drawings.colours.astype(float)
     is_clear = inks[:, 3] == 0
     unpainted = (modes == _INVISIBLE) | ((modes == _FILLED) & is_clear & inks.any(1))
-    boxes = drawings.boxes()
+    objects, boxes = drawings.objects()
     points = centres(boxes)
     on_picture = np.zeros(len(points), bool)
     for picture in drawings.pictures:
@@ -71,10 +71,11 @@ def _leave_out_blending(layer: TextLayer, drawings: Drawings, inks: Floats, fill
     # The smallest box around a text is nearly always the uppermost.
     grounds = np.full((len(points), 3), 255.0)
     for number in np.argsort(-areas(drawings.fill_boxes)):
-        grounds[holds(drawings.fill_boxes[number], points)] = fills[number, :3]
+        grounds[holds(drawings.fill_boxes[number], points)] = drawings.fills[number]
     is_plain = (modes == _FILLED) & ~is_clear & ~on_picture & (areas(boxes) > 0)
     for number in (is_plain & are_alike(inks, grounds)).nonzero()[0]:
         hidden[number] = are_alike(inks[number], drawings.rendering.ground(boxes[number]))
-    if objects := set(drawings.addresses(hidden.tolist())):
-        layer.leave_out(index for index, _ in layer.drawn_by(objects))
+    if unseen := set(compress(objects, hidden.tolist())):
+        indexes = range(len(layer.text))
+        layer.leave_out(compress(indexes, map(unseen.__contains__, layer.objects(indexes))))
     return bool((unpainted & is_drawn_otherwise).any())

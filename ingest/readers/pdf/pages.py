@@ -14,7 +14,7 @@ from ingest.readers.page_layout.geometry import PageContent, Span, in_lines
 from ingest.readers.pdf.annotations import Annotations
 from ingest.readers.pdf.bulk import Floats
 from ingest.readers.pdf.drawings import Drawings
-from ingest.readers.pdf.glyphs import correct_glyphs, name_symbols
+from ingest.readers.pdf.glyphs import correct_glyphs
 from ingest.readers.pdf.hidden_text import leave_out_hidden
 from ingest.readers.pdf.spans import Spans
 from ingest.readers.pdf.struck_text import leave_out_struck
@@ -71,10 +71,8 @@ def _read(index: int, pointer: Any, layer: TextLayer, symbol_fonts: bool) -> Pag
         return Page(index, scanned=True, annotated=annotations.have_words)
     raw.FPDF_GetPageBoundingBox(pointer, box := raw.FS_RECTF())
     [bounds] = upright(np.array([[box.left, box.top, box.right, box.bottom]]), layer.turns)
-    drawings = Drawings(pointer, layer.turns)
-    if symbol_fonts:
-        name_symbols(layer, drawings)
-    correct_glyphs(layer)
+    drawings = Drawings(pointer, layer.turns, with_fonts=symbol_fonts)
+    correct_glyphs(layer, drawings.fonts)
     found = Spans(layer)
     has_ocr_layer = leave_out_hidden(layer, found, drawings, bounds)
     if not has_ocr_layer:

@@ -3,8 +3,7 @@
 import ctypes
 import math
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import compress
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -109,15 +108,16 @@ class TextLayer:
         scale = math.hypot(matrix.c, matrix.d)
         return float(abs(raw.FPDFText_GetFontSize(self._pointer, index)) * scale)
 
-    def drawn_by(self, objects: Container[Address]) -> Iterator[tuple[int, Address]]:
-        """Each character of these text objects, with its object."""
-        drawn = bulk.objects_of_characters(self._address, range(len(self.text)))
-        indexes = compress(range(len(drawn)), map(objects.__contains__, drawn))
-        return ((index, drawn[index]) for index in indexes)
+    def objects(self, indexes: Sequence[int]) -> list[Address]:
+        return bulk.objects_of_characters(self._address, indexes)
 
     def fonts(self, indexes: Sequence[int]) -> list[PdfFont]:
-        objects = bulk.handles(bulk.objects_of_characters(self._address, indexes))
-        return list(map(self.font, bulk.fonts(objects)))
+        return self.fonts_of(self.objects(indexes))
+
+    def fonts_of(self, objects: list[Address]) -> list[PdfFont]:
+        addresses = bulk.fonts(objects)
+        fonts = {address: self.font(address) for address in set(addresses)}
+        return list(map(fonts.__getitem__, addresses))
 
     def font(self, address: Address | None) -> PdfFont:
         if address and address not in self._fonts:
