@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from ingest.scope import Scope as Scope
     from ingest.scope.filters import Filter as Filter
     from ingest.store.catalog import Catalog as Catalog
+    from ingest.store.catalog.running_text import RunningText as RunningText
     from ingest.store.catalog.texts import StoredPassage as StoredPassage
     from ingest.store.catalog.texts import Texts as Texts
     from ingest.store.stores import Stores as Stores
@@ -52,6 +53,7 @@ _NAMES = {
     "scope": "Scope",
     "scope.filters": "Filter",
     "store.catalog": "Catalog",
+    "store.catalog.running_text": "RunningText",
     "store.catalog.texts": "StoredPassage Texts",
     "store.stores": "Stores",
     "view": "View",

@@ -2,38 +2,34 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from assistant.errors import ToolError
 from assistant.tools.excerpts import (
-    body,
     excerpts,
     first_number,
     in_part,
     parse_ranges,
     readable_spans,
 )
+from assistant.tools.grep import MOST_MATCHES, grep
+from assistant.tools.headings import contents, under_heading
 from assistant.tools.line_search import LineSearch
 from assistant.tools.listing import listing
-from assistant.tools.paging import Part
+from assistant.tools.paging import Computed, Part
 from assistant.tools.query_tables import TableTools
 from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
-from assistant.tools.visible_documents import VisibleDocuments, short_names
-from ingest import Filter, Passage, Section
+from assistant.tools.visible_documents import VisibleDocuments
+from ingest import Filter, Passage
 from ingest.system.paths import tail_of
 
 if TYPE_CHECKING:
     from assistant.retrieval import CollectionRetriever, Retriever
 
 MOST_PASSAGES = 30
-MOST_MATCHES = 200
 LONGEST_READ = 1_000_000
-_BATCH_CHARACTERS = 4_000_000
-_FILES_COUNTED = 30
 
 
 class SearchTool(ToolSet):
@@ -124,11 +120,16 @@ class DocumentTools(ToolSet):
         since, until, by, tag = (value or None for value in values)  # Models send "" for none.
         return self._retriever.filtered(Filter.of(since, until, by, tag))
 
-    @tool
+    @tool(fills_context=True)
     def read_document(
-        self, file: str, pages: str | None = None, lines: str | None = None, part: str | None = None
+        self,
+        file: str,
+        pages: str | None = None,
+        lines: str | None = None,
+        part: str | None = None,
+        section: str | None = None,
     ) -> list[Part]:
-        """Read a document in order, whole or in part: to summarise it, or to see around a passage.
+        """Read a document in order, whole or in part.
 
         Args:
             file: Its name or path.
@@ -136,20 +137,22 @@ class DocumentTools(ToolSet):
             lines: Lines, or the rows of a table, like `40-90`.
             part: One message of a mailbox, like `message 12`, or an attachment or a file of an
                 archive, as it is cited.
+            section: A heading or its number, as in `outline`.
         """
         source = self._visible.one(file)
         wanted_pages = parse_ranges(pages) if pages else None
         wanted_lines = parse_ranges(lines) if lines else None
         passages: list[Passage] = []
         characters = last_page = last_line = 0
-        for section in in_part((each for _, each in self._visible.sections([source])), part):
-            page = section.place.page or section.place.slide or 0
+        sections = in_part((each for _, each in self._visible.sections([source])), part)
+        for each in under_heading(sections, section):
+            page = each.place.page or each.place.slide or 0
             last_page = max(last_page, page)
-            if first_number(section) is not None:
-                last_line = max(last_line, (section.place.rows or section.place.lines or (0,))[-1])
+            if first_number(each) is not None:
+                last_line = max(last_line, (each.place.rows or each.place.lines or (0,))[-1])
             if wanted_pages and not any(page in numbers for numbers in wanted_pages):
                 continue
-            for passage in excerpts(source, section, readable_spans(section, wanted_lines)):
+            for passage in excerpts(source, each, readable_spans(each, wanted_lines)):
                 if characters > LONGEST_READ:
                     more = f"There is more, from {passage.place}. Ask for that part."
                     return [*self._visible.marked(passages), more]
@@ -160,14 +163,25 @@ class DocumentTools(ToolSet):
                 f"{unit} up to {last}" if last else f"no numbered {unit}"
                 for unit, last in (("pages", last_page), ("lines", last_line))
             ]
-            raise ToolError(
-                f"There is no text there. {tail_of(source)} has {' and '.join(extent)}."
-            )
+            name = "That section" if section else tail_of(source)
+            raise ToolError(f"There is no text there. {name} has {' and '.join(extent)}.")
         return [*self._visible.marked(passages)]
+
+    @tool
+    def outline(self, file: str, section: str | None = None) -> Part:
+        """List a document's headings, or those of one section, with their places and lengths."""
+        source = self._visible.one(file)
+        sections = (each for _, each in self._visible.sections([source]))
+        return Computed(source, contents(sections, section))
 
     @tool(timeout=300)
     def grep_documents(
-        self, pattern: str, file: str | None = None, regex: bool = True, ignore_case: bool = True
+        self,
+        pattern: str,
+        file: str | None = None,
+        regex: bool = True,
+        ignore_case: bool = True,
+        context: int = 0,
     ) -> list[Part]:
         """Find and count every line of the documents that matches a pattern.
 
@@ -176,32 +190,10 @@ class DocumentTools(ToolSet):
             file: Look only in this file, folder or glob.
             regex: False takes the pattern as plain text.
             ignore_case: False tells capitals from small letters.
+            context: Lines to show before and after each.
         """
-        counts: Counter[str] = Counter()
-        hits: list[Passage] = []
-        lines = LineSearch(pattern, regex=regex, ignore_case=ignore_case, most=MOST_MATCHES)
-        for batch in self._batches(file):
-            found = lines.search([body(section) for _, section in batch])
-            for (source, section), (count, spans) in zip(batch, found, strict=True):
-                counts[source] += count
-                hits += excerpts(source, section, spans)
-        return [_tally(+counts), *(hits and self._visible.marked(hits))]
-
-    def _batches(self, file: str | None) -> Iterator[list[tuple[str, Section]]]:
-        batch: list[tuple[str, Section]] = []
-        size = 0
-        header = "", ""
-        sources = [document.source for document in self._visible.documents(file)]
-        for source, section in self._visible.sections(sources):
-            if section.header and (source, section.header) != header:
-                header = source, section.header  # Searched once, however many sections repeat it.
-                batch.append((source, _header_alone(section)))
-            batch.append((source, section))
-            size += len(section.text)
-            if size > _BATCH_CHARACTERS:
-                yield batch
-                batch, size = [], 0
-        yield batch
+        search = LineSearch(pattern, regex=regex, ignore_case=ignore_case, most=MOST_MATCHES)
+        return grep(self._visible, file, search, context)
 
 
 def _search(retriever: Retriever, query: str, within: list[str], limit: int) -> list[Passage] | str:
@@ -209,17 +201,3 @@ def _search(retriever: Retriever, query: str, within: list[str], limit: int) -> 
         raise ToolError("The query is empty.")
     limit = min(max(limit, 1), MOST_PASSAGES)
     return retriever.retrieve(query, limit=limit, within=within) or "Nothing was found."
-
-
-def _header_alone(section: Section) -> Section:
-    return Section(section.header, replace(section.place, rows=None))
-
-
-def _tally(counts: Counter[str]) -> str:
-    if not counts:
-        return "No line matches."
-    total = counts.total()
-    shown = f" The first {MOST_MATCHES} follow." if total > MOST_MATCHES else ""
-    most = dict(counts.most_common(_FILES_COUNTED))
-    files = [f"{name}: {most[source]}" for source, name in short_names(list(most)).items()]
-    return "\n".join([f"Matching lines: {total}. Files: {len(counts)}.{shown}", *files])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from assistant.errors import ToolError
-from assistant.tools.line_search import Span
+from assistant.tools.prefilter import Span
 from ingest import Passage, Section
 
 EXCERPT_CHARACTERS = 3_000

@@ -31,6 +31,7 @@ class Tool:
         preview: Takes the function's arguments and returns the `Change` that they would make.
         timeout: Seconds, not counting the wait for consent.
         output_limit: Characters in one page of output.
+        fills_context: Its page grows past `output_limit` to the room that a request has left.
         schema: A JSON Schema, for a function whose signature is only `**arguments`.
     """
 
@@ -44,6 +45,7 @@ class Tool:
         preview: Callable[..., Change] | None = None,
         timeout: float = TIME_LIMIT,
         output_limit: int = OUTPUT_LIMIT,
+        fills_context: bool = False,
         schema: dict[str, Any] | None = None,
     ) -> None:
         self.name: str = name or getattr(function, "__name__", "")
@@ -54,6 +56,7 @@ class Tool:
         self.preview = preview
         self.timeout = timeout
         self.output_limit = output_limit
+        self.fills_context = fills_context
         self._description = description
         self._schema = schema
 

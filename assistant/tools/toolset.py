@@ -93,7 +93,7 @@ class ToolSet:
             arguments: As the model sent them: JSON text or a mapping.
             consent: Asked before anything but reading. Without it the answer is no.
             show: Writes a passage for the model. Called only for those on the page returned.
-            room: Characters that the request can still hold, if fewer than the tool's limit.
+            room: Characters that the request can still hold.
         """
         from assistant.tools.calling import call
 
@@ -101,7 +101,8 @@ class ToolSet:
             tool = self._find(name)
             value = await call(tool, arguments, consent)
             if not isinstance(value, Remainder):
-                value = Remainder(tuple(as_parts(value)), tool.output_limit, self._checker(tool))
+                page_size = max(tool.output_limit, (room or 0) if tool.fills_context else 0)
+                value = Remainder(tuple(as_parts(value)), page_size, self._checker(tool))
             return self._pager.page(value, show, room)
         except Exception as error:
             kind = "" if isinstance(error, IbidError) else f"{type(error).__name__}: "

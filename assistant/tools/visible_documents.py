@@ -12,7 +12,7 @@ from assistant.errors import ToolError
 
 if TYPE_CHECKING:
     from assistant.retrieval import CollectionRetriever
-    from ingest import DocumentInfo, Passage, Section
+    from ingest import DocumentInfo, Passage, RunningText, Section
 
 _NAMES_OFFERED = 10
 
@@ -57,6 +57,18 @@ class VisibleDocuments:
             for section in self.collection.sections(source):
                 if view and view.shows(source, section.place.part):
                     yield source, section
+
+    def running_texts(self, name: str | None) -> Iterator[tuple[str, RunningText]]:
+        """The same text as `sections` gives, far faster and without its places."""
+        from ingest import RunningText
+
+        if not (documents := self.documents(name)):
+            return
+        catalog, view = self.collection.catalog, self.collection.view(self.scope)
+        for document in documents:
+            if (content := catalog.texts.find(document.digest)) is not None:
+                for span in view.spans.get(content, catalog.texts.spans([content]).values()):
+                    yield document.source, RunningText(catalog, content, span)
 
 
 def short_names(sources: Sequence[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from assistant.errors import ToolError
 from assistant.tools.consent import Change, Risk, unified_diff
 from assistant.tools.excerpts import parse_ranges
 from assistant.tools.file_stores import DiskStore, FileStore, Kind, MemoryStore
-from assistant.tools.line_search import LineSearch
+from assistant.tools.line_search import LineSearch, lines_around
 from assistant.tools.rewriting import warning_of_loss, with_secrets_restored
 from assistant.tools.tool import tool
 from assistant.tools.toolset import ToolSet
@@ -119,12 +119,14 @@ class Workspace(ToolSet):
         """
         text = self._text(path)
         search = LineSearch(pattern, regex=regex, ignore_case=ignore_case, most=MOST_MATCHES)
-        [(count, spans)] = search.search([text])
+        count, matches = search.search(data := text.encode())
         shown = f" The first {MOST_MATCHES} follow." if count > MOST_MATCHES else ""
         lines = [f"Matching lines: {count}.{shown}"]
-        number, counted = 1, 0
-        for start, end in spans:
-            number, counted = number + text.count("\n", counted, start), start
+        number, position, counted = 1, 0, 0
+        for first, last in matches:
+            number += data.count(b"\n", counted, first)
+            position, counted = position + len(data[counted:first].decode()), first
+            start, end = lines_around(text, (position, position + len(data[first:last].decode())))
             lines.append(f"{number}: {text[start:end]}")
         return "\n".join(lines)
 

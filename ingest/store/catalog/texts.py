@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from ingest.document import Kind, Place, Section
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 EMBEDDED_TABLE_PASSAGES = 2000
 """Of one file. Further rows mean much the same, and are found by keywords and by SQL."""
+SAMPLED_TABLE_PASSAGES = 100
+"""Where those would be under a tenth of the rows, vectors serve only to find the file."""
 _BATCH = 2000
 
 
@@ -66,9 +69,13 @@ class ScannedPage:
     place: Place
 
 
-def _without_secrets(passage: StoredPassage, readers: str) -> StoredPassage:
+def may_hold_secrets(readers: str) -> bool:
     """Format 1 stored secrets as they were, and its files may not have been read again yet."""
-    if not readers.startswith("all:1 "):
+    return readers.startswith("all:1 ")
+
+
+def _without_secrets(passage: StoredPassage, readers: str) -> StoredPassage:
+    if not may_hold_secrets(readers):
         return passage
     from ingest.text.secrets import blank_secrets
 
@@ -93,6 +100,9 @@ class Texts:
     def find(self, digest: str) -> int | None:
         found: int | None = self._database.value("SELECT id FROM contents WHERE digest = ?", digest)
         return found
+
+    def digest(self, content: int) -> str:
+        return str(self._database.value("SELECT digest FROM contents WHERE id = ?", content))
 
     def add(self, digest: str, size: int) -> int:
         """A new content, which has no text yet."""
@@ -121,12 +131,15 @@ class Texts:
             self._erase_text(content)
             first = number = database.fact("next_passage")
             table_passages = pages = 0
+            in_tables = sum(len(each.ends) for each in chunks if each.section.place.rows)
+            is_huge = in_tables > 10 * EMBEDDED_TABLE_PASSAGES
+            most = SAMPLED_TABLE_PASSAGES if is_huge else EMBEDDED_TABLE_PASSAGES
             for chunked in chunks:
                 section = chunked.section
                 bodies = self._add_section(content, chunked, number)
                 embedded = range(number, number + bodies)
                 if section.place.rows:
-                    embedded = embedded[: max(0, EMBEDDED_TABLE_PASSAGES - table_passages)]
+                    embedded = embedded[: max(0, most - table_passages)]
                     table_passages += bodies
                 database.run_many("INSERT INTO embeddings VALUES (?, NULL)", zip(embedded))
                 number += bodies
@@ -220,13 +233,22 @@ class Texts:
 
     def sections(self, content: int) -> Iterator[Section]:
         span = self.spans([content]).get(content, range(0))
-        for _, group in groupby(self.passages_in(span), lambda passage: passage.section):
-            passages = list(group)
-            first = passages[0]
-            text = first.header + "".join(passage.body for passage in passages)
-            sql = "SELECT cell_values FROM sections WHERE id = ?"
-            values = self._database.value(sql, first.section) if first.kind == "table" else ""
-            yield Section(text, first.section_place, first.kind, first.header, values or "")
+        sql = "SELECT id, place, kind, header, cell_values FROM sections WHERE content = ?"
+        stored = {number: rest for number, *rest in self._database.rows(sql, content)}
+        for number, group in groupby(self._bodies(content, span), itemgetter(0)):
+            _, headers, bodies = zip(*group, strict=True)
+            place, kind, header, values = stored[number]
+            header = headers[0] or header
+            yield Section(header + "".join(bodies), _place(place), kind, header, values or "")
+
+    def _bodies(self, content: int, span: range) -> Iterator[tuple[int, str, str]]:
+        """Each passage's section, its header if that needed blanking, and its body."""
+        if may_hold_secrets(self.readers(content)):
+            yield from ((each.section, each.header, each.body) for each in self.passages_in(span))
+            return
+        sql = "SELECT section, '', body FROM passages WHERE id BETWEEN ? AND ? ORDER BY id"
+        for start in span[::_BATCH]:
+            yield from self._database.rows(sql, start, min(start + _BATCH - 1, span[-1]))
 
     def changes_after(self, position: int) -> list[tuple[int, int]]:
         """Each later position in the log, with the content that changed there."""

@@ -18,6 +18,7 @@ def test_only_read_only_tools_are_served(retriever):
         "search_documents",
         "list_documents",
         "read_document",
+        "outline",
         "grep_documents",
         "query_tables",
         "read_more",

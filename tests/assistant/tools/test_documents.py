@@ -170,3 +170,19 @@ def test_one_message_of_a_mailbox_is_read_by_its_number(tmp_path):
             assert "Berth 1 is free" in passage.text
         assert "last is 'message 12'" in run(tools, "read_document", file="inbox", part="13").text
     assert ibid("show", "inbox.mbox", "--message", "11").out.count("is free") == 1
+
+
+def test_grep_gives_context_lines_within_the_section(tools):
+    result = run(tools, "grep_documents", pattern="Marlow|amount", file="*.csv", context=2)
+    assert places(result) == ["orders.csv, ", "orders.csv, rows 299-301"]
+    assert result.passages[1].text.count("Oslo") == 2
+
+
+def test_a_page_of_a_document_grows_with_the_room(tmp_path):
+    (tmp_path / "long.txt").write_text("A line of the ledger.\n" * 2000)
+    with Collection() as collection:
+        collection.ingest(tmp_path, quick=True)
+        tools = DocumentTools(CollectionRetriever(collection))
+        small, large = (run(tools, "read_document", file="long", room=n) for n in (5000, 60_000))
+    assert len(small.text) < 5200 and "read_more" in small.text
+    assert large.text.count("ledger") == 2000
