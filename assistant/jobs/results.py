@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ingest import Collection
@@ -25,12 +25,16 @@ class Results:
         """None if there is none."""
         return self._database.get(key)
 
-    def put(self, key: str, value: Any, digests: Iterable[str]) -> None:
-        """`value` is anything with a JSON form, and `digests` are each `DocumentInfo.digest`."""
-        self._database.put(key, value, digests := set(digests))
+    def put(self, key: str, value: Any, digests: Iterable[str] | Mapping[str, list[str]]) -> None:
+        """`value` is anything with a JSON form, and `digests` are each `DocumentInfo.digest`.
+
+        If each is mapped to the texts that were used, the result outlasts edits elsewhere.
+        """
+        origins = digests if isinstance(digests, Mapping) else dict.fromkeys(digests)
+        self._database.put(key, value, origins)
         texts = self._collection.catalog.texts
         # A file may have been removed while the model was reading it.
-        erase_results(self._collection.folder, (d for d in digests if texts.find(d) is None))
+        erase_results(self._collection.folder, (d for d in origins if texts.find(d) is None))
 
     def close(self) -> None:
         self._database.close()

@@ -4,4 +4,4 @@ CREATE TABLE origins (
     key TEXT NOT NULL REFERENCES results ON DELETE CASCADE,
     PRIMARY KEY (digest, key)
 ) WITHOUT ROWID;
-CREATE INDEX origins_by_key ON origins (key)
+CREATE INDEX origins_by_key ON origins (key);
