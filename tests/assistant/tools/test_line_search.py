@@ -12,24 +12,9 @@ from ingest import Collection, Place, Section
 from ingest.chunking import chunk
 from tests.support.tools import run
 
-WORDS = [
-    "rent",
-    "Rent",
-    "é",
-    "İz",
-    "ız",
-    "हिन्दी",
-    "租金",
-    "12",
-    "٣",
-    "\xa0",
-    "a-b",
-    " ",
-    " ",
-    "\n",
-    "\n",
-]
-ATOMS = r"rent É iz I 租 ह \w \w+ \d{2} \s \s+ \b . .* ^ $ [a-z] [^r] [\w-]+ (é|12) \n z{,2} \W \S \s+$ [\s\d]+ (\w\s)+ | \D*"
+WORDS = "rent,Rent,é,İz,ız,हिन्दी,租金,12,٣,\xa0,a-b, , ,\n,\n"
+ATOMS = r"""rent É iz I 租 ह \w \w+ \d{2} \s \s+ \b . .* ^ $ [a-z] [^r] [\w-]+ (é|12) \n
+z{,2} \W \S \s+$ [\s\d]+ (\w\s)+ | \D*"""
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +27,7 @@ def test_the_prefilter_changes_no_result(monkeypatch):
     for _ in range(150):
         pattern = "".join(chance.choices(ATOMS.split(), k=chance.randint(1, 5)))
         pattern = pattern.strip("|") or "."
-        data = "".join(chance.choices(WORDS, k=300)).encode()
+        data = "".join(chance.choices(WORDS.split(","), k=300)).encode()
         options = {"regex": True, "ignore_case": chance.random() < 0.5, "most": 3}
         results = []
         for threshold, spacing in ((10**9, 1), (0, 1), (0, 10**9)):
