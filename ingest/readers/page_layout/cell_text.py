@@ -1,6 +1,7 @@
 """What a cell's text says about its part in a table."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -52,7 +53,7 @@ def as_cells(line: Line) -> Line:
     """Join what is set apart only for looks: currency signs, closing brackets, a list's markers."""
     cells: Line = []
     before = ""
-    for span in line:
+    for span in _with_signs_parted(line):
         text = span.text
         if before in _CURRENCIES and is_figure(text):
             cells[-1] = _glued(cells[-1], text, span)
@@ -60,19 +61,27 @@ def as_cells(line: Line) -> Line:
             cells[-1] = _glued(cells[-1], f" {text}", span)
         elif (
             cells
-            and abs(span.left - cells[-1].right) < 0.15 * span.height
+            and -0.15 * span.height < span.left - cells[-1].right < 0.4 * cells[-1].height
             and _is_mark(span, cells[-1])
         ):
             cells[-1] = replace(cells[-1], text=before + _as_mark(text), right=span.right)
         elif text in _CLOSERS and cells and before[-1] in "0123456789)—":
             cells[-1] = _glued(cells[-1], text, span)
-        elif text[-1] in "$€£" and text[-2:-1] == " " and _has_next_sign(span, line):
-            cells.append(replace(span, text=text[:-2], right=span.right - 0.8 * span.height))
-            cells.append(replace(span, text=text[-1], left=span.right - 1))
         else:
             cells.append(span)
         before = cells[-1].text
     return [joined(cells)] if len(cells) > 1 and _is_one_text(cells) else cells
+
+
+def _with_signs_parted(line: Line) -> Iterator[Span]:
+    """A column's currency sign can stand close behind the figure of the column before."""
+    for span in line:
+        text = span.text
+        if text[-1] in "$€£" and text[-2:-1] == " " and _has_next_sign(span, line):
+            yield replace(span, text=text[:-2], right=span.right - 0.8 * span.height)
+            yield replace(span, text=text[-1], left=span.right - 1)
+        else:
+            yield span
 
 
 def _is_mark(span: Span, before: Span) -> bool:

@@ -79,7 +79,7 @@ class Drawings:
 
     def _add_paths(self, paths: list[Address], colours: Colours, outer: PdfMatrix | None) -> None:
         boxes = self._boxes(paths, outer)
-        thick = self._add_rules(boxes)
+        thick = self._add_rules(boxes, colours)
         if not (shapes := list(compress(paths, thick.tolist()))):
             return
         filled, stroked = bulk.draw_modes(shapes)
@@ -95,11 +95,14 @@ class Drawings:
         if edges:
             self._add_rules(upright(np.array(edges), self._turns))
 
-    def _add_rules(self, boxes: Floats) -> Any:
+    def _add_rules(self, boxes: Floats, colours: Colours | None = None) -> Any:
         """Keep those that are thin one way, and say which are thick both ways."""
         wide, tall = (boxes[:, 2:] - boxes[:, :2] > THICKEST_RULE).T
         self.across = np.concatenate([self.across, boxes[wide > tall]])
-        self.down = np.concatenate([self.down, boxes[tall > wide]])
+        if len(down := (tall > wide).nonzero()[0]):
+            if colours is not None:
+                down = down[_stand_out(boxes, colours, down, wide & tall)]
+            self.down = np.concatenate([self.down, boxes[down]])
         return wide & tall
 
     def _boxes(self, objects: list[Address], outer: PdfMatrix | None) -> Floats:
@@ -109,6 +112,13 @@ class Drawings:
             corners = bounds.reshape(-1, 2, 2) @ np.array([[a, b], [c, d]]) + (e, f)
             bounds = np.hstack([corners.min(1), corners.max(1)])[:, [0, 3, 2, 1]]
         return upright(bounds, self._turns)
+
+
+def _stand_out(boxes: Floats, colours: Colours, narrow: Any, thick: Any) -> list[bool]:
+    """A shaded row is filled a cell at a time, and a narrow cell of it is no rule."""
+    bands = np.hstack([boxes[:, 1::2].round(1), colours])
+    shaded = set(map(tuple, bands[thick].tolist()))
+    return [tuple(band) not in shaded for band in bands[narrow].tolist()]
 
 
 def _as_rules(boxes: Floats) -> list[Rule]:

@@ -63,6 +63,33 @@ def test_a_statement_keeps_its_title_its_years_and_its_subheadings():
     ]
 
 
+def test_the_narrow_cells_of_shaded_rows_are_not_taken_for_rules():
+    rows = [["Year", "2023", "2022"], *([f"Stores {n}", f"{n}10", f"{n}20"] for n in range(1, 5))]
+    cells = [(68, 200), (268, 2), (270, 100), (370, 2), (372, 100)]
+    shading = [
+        f"q 0.8 0.9 1 rg {x} {696 - 15 * n} {width} 15 re f Q"
+        for n in range(1, 5)
+        for x, width in cells
+    ]
+    rules = [rule(68, y, 472, y) for y in (696, 666, 636)]
+    [table] = sections_of(shading + rules + rows_at(rows, [72, 300, 400]))
+    assert table.header == "Year | 2023 | 2022\n"
+    assert table.text.splitlines() == list(map(format_row, rows))
+
+
+def test_a_sign_close_behind_a_figure_belongs_to_the_next_column():
+    rows = [["Ropes", "$", "1,200 $", "900"], ["Chains", "", "3,400", "700"]]
+    head = rows_at([["Item", "2023", "2022"]], [72, 325, 400], top=715)
+    [table] = sections_of(head + rows_at(rows, [72, 300, 325, 400]))
+    assert table.text.splitlines()[1:] == ["Ropes | $1,200 | $900", "Chains | 3,400 | 700"]
+
+
+def test_a_footnote_mark_a_space_from_its_label_makes_no_column():
+    rows = [["Item", "2023", "2022"], ["Ropes", "1,200", "900"], ["Chains", "3,400", "700"]]
+    [table] = sections_of([*rows_at(rows, [72, 300, 400]), at(107, 689, "(a)", size=7)])
+    assert table.text.splitlines()[1] == "Ropes⁽ᵃ⁾ | 1,200 | 900"
+
+
 def test_the_lines_of_a_column_label_are_joined():
     rows = [
         ["", "Length", "Winter"],
