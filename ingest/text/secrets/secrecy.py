@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
 
+from ingest.text.decoding import beyond_ascii
+
 
 class Secrecy(IntEnum):
     NONE = 0
@@ -70,9 +72,13 @@ def secrecy_of(label: str) -> Secrecy:
 
 def find_label_words(text: str) -> list[int]:
     """The offsets, in order, at which a label may stand."""
-    lowered = text.replace("İ", "i").lower()  # The one letter that is longer in lower case.
-    stems = _STEMS + _TRANSLATIONS + (() if text.isascii() else _NON_ASCII)
-    return sorted(offset for stem in stems for offset in _offsets(lowered, stem))
+    lowered = text.encode("ascii", "replace").lower().decode()  # Far quicker than `text.lower`.
+    found = [offset for stem in _STEMS + _TRANSLATIONS for offset in _offsets(lowered, stem)]
+    letters = beyond_ascii(text).lower()
+    if letters and (stems := [stem for stem in _NON_ASCII if beyond_ascii(stem) in letters]):
+        lowered = text.replace("İ", "i").lower()  # The one letter that is longer in lower case.
+        found += [offset for stem in stems for offset in _offsets(lowered, stem)]
+    return sorted(found)
 
 
 def _offsets(text: str, stem: str) -> Iterator[int]:

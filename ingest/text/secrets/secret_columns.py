@@ -8,6 +8,7 @@ from ingest.text.secrets.secrecy import Secrecy, secrecy_of
 from ingest.text.secrets.values import Span, is_mixed, is_secret
 
 _LONGEST_NAME = 40
+_MOST_WORDS = 5
 
 _QUOTED = r' *+"(?P<quoted>(?:[^"]|""){0,20000}+)"'
 _CELL = {
@@ -22,6 +23,7 @@ _CELL = {
 """For each separator, a cell and what follows it."""
 
 _NAME = re.compile(r"[\w .#/*`'’&?-]*+:?(?:\([\w ./-]*+\))?")
+_CELL_END = re.compile(r'[|\t;,\n"]|  ')
 _ACCOUNT = re.compile(r"user|login|url|site|mail|account|host|benutzer|service", re.IGNORECASE)
 
 
@@ -35,7 +37,7 @@ class _Header:
 def find_in_columns(text: str, label_words: list[int]) -> Iterator[Span]:
     done = 0
     for offset in label_words:
-        if offset < done:
+        if offset < done or _is_amid_prose(text, offset):
             continue
         start = text.rfind("\n", 0, offset) + 1
         done = _line_end(text, offset) + 1
@@ -47,6 +49,14 @@ def find_in_columns(text: str, label_words: list[int]) -> Iterator[Span]:
                         break
                     if is_secret(text[slice(*cells[column])].strip("`"), secrecy):
                         yield cells[column]
+
+
+def _is_amid_prose(text: str, offset: int) -> bool:
+    """Whether the cell is too long for a name, whatever the separator. It spares reading the row."""
+    reach = _LONGEST_NAME + 2
+    sides = text[max(0, offset - reach) : offset][::-1], text[offset : offset + reach]
+    before, after = (_CELL_END.split(side, 1)[0] for side in sides)
+    return not _is_short((before[::-1] + after).strip())
 
 
 def _header(text: str, start: int, end: int) -> _Header | None:
@@ -85,7 +95,11 @@ def _header(text: str, start: int, end: int) -> _Header | None:
 
 
 def _is_name(cell: str) -> bool:
-    return len(cell) <= _LONGEST_NAME and cell.count(" ") < 5 and bool(_NAME.fullmatch(cell))
+    return _is_short(cell) and bool(_NAME.fullmatch(cell))
+
+
+def _is_short(cell: str) -> bool:
+    return len(cell) <= _LONGEST_NAME and cell.count(" ") < _MOST_WORDS
 
 
 def _secrecy(name: str) -> Secrecy:

@@ -58,8 +58,9 @@ def find_by_shape(text: str) -> Iterator[Span]:
     end = 0
     while (start := runs.find(_SHORTEST, end)) >= 0:
         end = runs.find(b" ", start)
-        tokens = _TOKEN.finditer(text, start, end)
-        yield from (token.span() for token in tokens if not _MASKED.search(token[0]))
+        for token in _TOKEN.finditer(text, start, end):
+            if not _MASKED.search(token[0]):
+                yield token.span()
     for pattern in _IN_CONTEXT:
         for match in pattern.finditer(text):
             if BLANKED not in match["value"] and not is_placeholder(match["value"]):

@@ -105,7 +105,7 @@ class Sheet:
                 at = positions[column]
                 shown[at], values[at] = cell
             line = format_row(shown)
-            yield GridRow(number, line, line if shown == values else format_row(values))
+            yield number, line, line if shown == values else format_row(values)
 
     def _repeat_merged(self, numbers: list[int]) -> None:
         """A label applies to all the rows that it is merged over. An amount counts only once."""
