@@ -6,6 +6,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from ingest.text.decoding import beyond_ascii
+from ingest.text.secrets.clues import find_clues
 
 
 class Secrecy(IntEnum):
@@ -18,7 +19,7 @@ class Secrecy(IntEnum):
     """`password`, `client_secret`: a secret unless the value is a placeholder."""
 
 
-# Every label below holds one of these. Each costs a pass over the text.
+# Every label below holds one of these.
 _STEMS = ("pass", "pw", "psk", "secret", "token", "key", "auth", "credential", "otp", "salt")
 _TRANSLATIONS = ("kennwort", "wachtwoord", "contrase", "senha")
 _NON_ASCII = ("пароль", "hasło", "lösenord", "密码", "密碼", "パスワード", "비밀번호")
@@ -72,8 +73,7 @@ def secrecy_of(label: str) -> Secrecy:
 
 def find_label_words(text: str) -> list[int]:
     """The offsets, in order, at which a label may stand."""
-    lowered = text.encode("ascii", "replace").lower().decode()  # Far quicker than `text.lower`.
-    found = [offset for stem in _STEMS + _TRANSLATIONS for offset in _offsets(lowered, stem)]
+    found = [offset for offset, _ in find_clues(text, _STEMS + _TRANSLATIONS)]
     letters = beyond_ascii(text).lower()
     if letters and (stems := [stem for stem in _NON_ASCII if beyond_ascii(stem) in letters]):
         lowered = text.replace("İ", "i").lower()  # The one letter that is longer in lower case.

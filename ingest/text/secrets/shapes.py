@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Iterator
 
+from ingest.text.secrets.clues import find_clues
 from ingest.text.secrets.values import BLANKED, Span, is_placeholder
 
 _TOKEN = re.compile(
@@ -34,7 +35,7 @@ _RUNS = bytes(ord("x" if byte in _IN_TOKENS else " ") for byte in range(256))
 _SHORTEST = b"x" * 20
 _MASKED = re.compile(r"x{6}|X{6}|EXAMPLE|[_-](?:your|YOUR)[_-]")
 
-# Each starts with plain letters, which the regular expression engine searches for quickly.
+# Each starts with a plain word, and is tried only where that stands.
 _IN_CONTEXT = [
     re.compile(r"://[^\s:/\"'<>]{0,100}+:(?!\d{1,5}[/?#,])(?P<value>[^\s/\"'<>]{1,200})@[\w\[]"),
     re.compile(r"://(?P<value>[A-Za-z\d_-]{24,200}+)@\w"),  # A key in place of a user's name.
@@ -51,6 +52,7 @@ _IN_CONTEXT = [
     re.compile(r"IDENTIFIED (?:WITH \w{1,40} )?BY [\"'](?P<value>[^\n\"']++)"),
     re.compile(r"identified (?:with \w{1,40} )?by '(?P<value>[^\s']++)';"),
 ]
+_CLUES = tuple(re.split(r"[^\w:/-]", pattern.pattern)[0] for pattern in _IN_CONTEXT)
 
 
 def find_by_shape(text: str) -> Iterator[Span]:
@@ -61,7 +63,9 @@ def find_by_shape(text: str) -> Iterator[Span]:
         for token in _TOKEN.finditer(text, start, end):
             if not _MASKED.search(token[0]):
                 yield token.span()
-    for pattern in _IN_CONTEXT:
-        for match in pattern.finditer(text):
+    done = [0] * len(_IN_CONTEXT)
+    for offset, index in find_clues(text, _CLUES):
+        if offset >= done[index] and (match := _IN_CONTEXT[index].match(text, offset)):
+            done[index] = match.end()
             if BLANKED not in match["value"] and not is_placeholder(match["value"]):
                 yield match.span("value")
