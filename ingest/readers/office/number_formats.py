@@ -31,6 +31,8 @@ _TOKEN = re.compile(
 )
 _TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _TESTS |= {"=": operator.eq, "<>": operator.ne}
+_THOUSANDS = re.compile(r"(?<=\d)(?=(?:\d{3})+$)")
+_VARYING = ("general", "exponent", "fraction")
 _LITERALS = ("quoted", "escaped", "currency", "plain")
 
 
@@ -55,6 +57,17 @@ class _Form:
         self.scale = 2 * shape.count("%") - 3 * thousands
         self.point = shape.find(".") if "." in shape else len(shape)
         self.slots = [n for n, sign in enumerate(shape[: self.point]) if sign in "0#?"]
+        self.last_place = Decimal(1).scaleb(-min(self.places, 30))
+        self.fixed = [
+            text if kind == "literal" or text == "%" else "" for kind, text in self.tokens
+        ]
+        self.varying = [(at, kind) for at, (kind, _) in enumerate(self.tokens) if kind in _VARYING]
+        codes = [text.lower() for kind, text in self.tokens if kind in ("date", "elapsed")]
+        self.has_clock = any(code.lstrip("[")[0] in "hs" for code in codes)
+        self.has_seconds = any("s" in code for code in codes)
+        self.has_day = any(code[0] in "yd" for code in codes)
+        is_in_figures = not any(code.startswith("mmm") for code in codes)
+        self.is_day_in_figures = is_in_figures and any(code in ("d", "dd") for code in codes)
 
     def holds(self, number: float) -> bool:
         test = self.first["test"]
@@ -64,12 +77,11 @@ class _Form:
     def write(self, number: float) -> str:
         """Without its sign."""
         whole, decimals, tail = self._figures(abs(number))
-        pieces = [text if kind == "literal" or text == "%" else "" for kind, text in self.tokens]
-        for at, token in enumerate(self.tokens):
-            if token.kind in ("general", "exponent", "fraction"):
-                pieces[at] = plain_number(abs(number)) if token.kind == "general" else tail
+        pieces = self.fixed.copy()
+        for at, kind in self.varying:
+            pieces[at] = plain_number(abs(number)) if kind == "general" else tail
         if self.is_grouped:
-            whole = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", ",", whole)
+            whole = _THOUSANDS.sub(",", whole) if len(whole) > 3 else whole
         else:  # The digits may stand apart, as in 000-0000.
             for at in reversed(self.slots[1:]):
                 whole, pieces[at] = whole[:-1], whole[-1:]
@@ -86,7 +98,7 @@ class _Form:
         if exponent := self.first.get("exponent"):
             power = Context(self.places + 1, ROUND_HALF_UP).plus(exact).adjusted() if exact else 0
             exact, tail = exact.scaleb(-power), f"E{power:+0{len(exponent) - 1}}"
-        rounded = _EXACT.quantize(exact, Decimal(1).scaleb(-min(self.places, 30)))
+        rounded = _EXACT.quantize(exact, self.last_place)
         whole, _, decimals = f"{rounded:f}".partition(".")
         whole = whole.lstrip("0").zfill(self.least_digits)
         return whole, decimals.rstrip("0").ljust(self.least_places, "0"), tail
@@ -106,8 +118,7 @@ def plain_number(number: float) -> str:
 def shown_number(number: float, code: str, epoch: int = 0) -> tuple[str, str]:
     """As it is shown, and its value. `epoch` is the day that the workbook's dates count from."""
     value = plain_number(number)
-    forms = _forms(code)
-    if not forms or not abs(number) < 1e300:
+    if not code or not (forms := _forms(code)) or not abs(number) < 1e300:
         return value, value
     if "date" in forms[0].first or "elapsed" in forms[0].first:
         is_day = 0 <= number < _LAST_DAY - epoch
@@ -139,20 +150,15 @@ def _forms(code: str) -> list[_Form]:
 
 def _moment(days: float, form: _Form, epoch: int) -> tuple[str, str]:
     """A date in figures is written year first, since their order depends on who opens the file."""
-    codes = [token.text.lower() for token in form.tokens if token.kind in ("date", "elapsed")]
     seconds = round(days * 86400)
-    has_clock = any(code.lstrip("[")[0] in "hs" for code in codes)
-    has_day = any(code[0] in "yd" for code in codes)
-    if has_clock and not has_day and ("elapsed" in form.first or days < 1):
+    if form.has_clock and not form.has_day and ("elapsed" in form.first or days < 1):
         clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
-        has_seconds = any("s" in code for code in codes)
-        return clock if has_seconds else clock[:-3], clock
+        return clock if form.has_seconds else clock[:-3], clock
     leap = not epoch and days < 60  # Spreadsheets count a 29 February 1900.
     moment = _DAY_ZERO + timedelta(epoch + leap, seconds)
     value = moment.isoformat(" ", "seconds").removesuffix(" 00:00:00")
-    is_in_figures = not any(code.startswith("mmm") for code in codes)
-    if has_clock or (is_in_figures and any(code in ("d", "dd") for code in codes)):
-        return value if has_clock else value[:10], value
+    if form.has_clock or form.is_day_in_figures:
+        return value if form.has_clock else value[:10], value
     month, day = calendar.month_name[moment.month], calendar.day_name[moment.weekday()]
     names = {"m": str(moment.month), "mm": f"{moment.month:02}", "mmm": month[:3], "mmmm": month}
     names |= {"d": str(moment.day), "dd": f"{moment.day:02}", "ddd": day[:3], "dddd": day}

@@ -93,11 +93,11 @@ class _Table:
         if paragraph is None or len(paragraph) or paragraph.attrib:
             return self._read(element, column, None)
         key = (column, paragraph.text, *element.items())
-        if key not in self._seen:
+        if not (read := self._seen.get(key)):
             if len(self._seen) > MOST_REMEMBERED:
                 self._seen.clear()
-            self._seen[key] = self._read(element, column, paragraph.text)
-        return self._seen[key]
+            read = self._seen[key] = self._read(element, column, paragraph.text)
+        return read
 
     def _read(self, element: Element, column: int, bare_text: str | None) -> _Read:
         settings = {local_name(key): value for key, value in element.items()}

@@ -2,13 +2,22 @@
 
 import io
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import xlrd
 
 from ingest.errors import LOCKED, Unreadable
 from ingest.readers.office.number_formats import BUILT_IN, DAYS_TO_1904
-from ingest.readers.office.sheets.sheet import Area, Cell, CellStyle, Sheet, binary_font, in_runs
+from ingest.readers.office.sheets.sheet import (
+    MOST_REMEMBERED,
+    Area,
+    Cell,
+    CellStyle,
+    Sheet,
+    binary_font,
+    in_runs,
+)
 
 
 def sheets(data: bytes) -> Iterator[Sheet]:
@@ -20,18 +29,26 @@ def sheets(data: bytes) -> Iterator[Sheet]:
         CellStyle(codes.get(xf.format_key, ""), fonts[xf.font_index], DAYS_TO_1904 * book.datemode)
         for xf in book.xf_list
     ]
+
+    @lru_cache(MOST_REMEMBERED)
+    def plain_cell(kind: int, value: Any, style: int) -> Cell:
+        return _cell(kind, value, styles[style])
+
     for number in range(book.nsheets):
         stored = book.sheet_by_index(number)
         sheet = Sheet(stored.name)
         sheet.merged = [Area(top, end - 1, left) for top, end, left, _ in stored.merged_cells]
+        runs_at = stored.rich_text_runlist_map
         for row in range(stored.nrows):
-            for column, kind in enumerate(stored.row_types(row)):
-                if kind not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
-                    value = stored.cell_value(row, column)
-                    if runs := stored.rich_text_runlist_map.get((row, column)):
-                        value = in_runs(value, runs, fonts)
-                    style = styles[stored.cell_xf_index(row, column)]
-                    sheet.put(row, column, _cell(kind, value, style))
+            kinds = stored.row_types(row)
+            for column, value in enumerate(stored.row_values(row)):
+                if value != "":
+                    style = stored.cell_xf_index(row, column)
+                    if runs_at and (runs := runs_at.get((row, column))):
+                        cell = styles[style].text(in_runs(value, runs, fonts))
+                    else:
+                        cell = plain_cell(kinds[column], value, style)
+                    sheet.put(row, column, cell)
         book.unload_sheet(number)
         if not stored.visibility:
             yield sheet
