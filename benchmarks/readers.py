@@ -1,4 +1,4 @@
-"""Rates of the readers, OCR, `grep_documents` and `query_tables`, as Markdown tables.
+"""Rates of the readers and of listing files, as Markdown tables.
 
     python benchmarks/readers.py [FOLDER...]
 
@@ -16,11 +16,7 @@ from functools import partial
 from pathlib import Path
 
 import psutil
-import pypdfium2 as pdfium
 
-from assistant.retrieval import CollectionRetriever
-from assistant.tools.documents import DocumentTools
-from ingest import readers
 from ingest.collection import Collection
 from ingest.discovery.file_filter import FileFilter
 from ingest.discovery.rules import Rules
@@ -29,7 +25,6 @@ from ingest.errors import Unreadable
 from ingest.pipeline.reader_pool import ReaderPool
 from ingest.readers.formats import reader_of
 from ingest.readers.source import Source
-from ingest.sql import Tables
 from ingest.system.cores import usable_cores
 from tests.support.files import FILES, pdf, read, stacked
 
@@ -37,7 +32,6 @@ DATA = Path(__file__).parents[1] / "data"
 WORDS = sorted(set(filter(str.isalpha, (DATA / "handbook.md").read_text("utf-8").split())))
 PDF_PAGES = 3000
 LINES_ON_A_PAGE = 45
-SCANNED_PAGES = 3
 SMALL_FILES = 50_000
 
 Row = tuple[str, float, str]
@@ -91,18 +85,6 @@ def print_reader_rates(folders: list[Path]) -> None:
         print(f"| `{family}` | {count} | {size / 1e6:.2f} | {rates} |")
 
 
-def scans(scratch: Path) -> Iterator[Row]:
-    paths = []
-    for number, page in enumerate(pdfium.PdfDocument(write_pdf(scratch / "a.pdf", SCANNED_PAGES))):
-        paths.append(scratch / f"scan-{number}.pdf")
-        page.render(scale=200 / 72).to_pil().convert("L").save(paths[-1], resolution=200)
-    pages = [(path, place) for path in paths for place in read(path).scans]
-    readers.run_ocr(*pages[0])  # Loads the models.
-    seconds = seconds_of(lambda: [readers.run_ocr(*page) for page in pages])
-    job = f"OCR of {len(pages)} pages of {LINES_ON_A_PAGE} lines at 200 dpi, one core"
-    yield job, seconds, f"{60 * len(pages) / seconds:.0f} pages a minute"
-
-
 def long_pdf(scratch: Path) -> Iterator[Row]:
     path = write_pdf(scratch / "long.pdf", PDF_PAGES)
     with ReaderPool() as pool:
@@ -121,39 +103,6 @@ def long_line(scratch: Path) -> Iterator[Row]:
     yield "Make one line of 5 MB searchable", seconds, f"{5 / seconds:.1f} MB a second"
 
 
-def large_table(scratch: Path, megabytes: int) -> Iterator[Row]:
-    rows = cents = 0
-    with (path := scratch / "sales.csv").open("w", encoding="utf-8") as file:
-        size = file.write("id,day,site,remark,units,amount\n")
-        while size < megabytes * 1e6:
-            rows, cents = rows + 1, cents + (amount := chance.randrange(10**6))
-            day = f"2024-{rows % 12 + 1:02}-{rows % 28 + 1:02}"
-            size += file.write(f"{rows},{day},Site {rows % 40},{words(9)},{rows % 90},")
-            size += file.write(f"{amount / 100}\n")
-    with Collection("table", home=scratch / "home") as collection:
-        tables, tools = Tables(collection), DocumentTools(CollectionRetriever(collection))
-
-        def total() -> None:
-            found = tables.query("SELECT count(*), sum(amount) FROM sales").rows
-            assert found == [(rows, cents / 100)], found
-
-        jobs = {
-            f"Make a CSV of {megabytes} MB and {rows:,} rows searchable": partial(
-                collection.ingest, path, quick=True
-            ),
-            "`grep_documents` through it": partial(tools.grep_documents, r"ferry \w+ island"),
-            "`query_tables`, a first sum, which loads it": total,
-            "`query_tables`, a later sum": total,
-        }
-        for job, run in jobs.items():
-            seconds = seconds_of(run)
-            yield (
-                job,
-                seconds,
-                f"{megabytes / seconds:.0f} MB or {rows / seconds:,.0f} rows a second",
-            )
-
-
 def many_files(scratch: Path) -> Iterator[Row]:
     for number in range(SMALL_FILES):
         (folder := scratch / "notes" / str(number // 100)).mkdir(parents=True, exist_ok=True)
@@ -166,12 +115,10 @@ def many_files(scratch: Path) -> Iterator[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, default=[DATA, FILES])
-    parser.add_argument("--csv-mb", type=int, default=200)
     options = parser.parse_args()
     print_reader_rates(options.folders)
     print("\n| Job | Seconds | Rate |\n| --- | --- | --- |")
-    table = partial(large_table, megabytes=options.csv_mb)
-    for benchmark in (scans, long_pdf, long_line, table, many_files):
+    for benchmark in (long_pdf, long_line, many_files):
         with tempfile.TemporaryDirectory() as scratch:
             for job, seconds, rate in benchmark(Path(scratch).resolve()):
                 print(f"| {job} | {seconds:.1f} | {rate} |", flush=True)
