@@ -52,7 +52,7 @@ def find_in_columns(text: str, label_words: list[int]) -> Iterator[Span]:
 
 
 def _is_amid_prose(text: str, offset: int) -> bool:
-    """Whether the cell is too long for a name, whatever the separator. It spares reading the row."""
+    """Whether the cell is too long for a name, which can be told without parsing its row."""
     reach = _LONGEST_NAME + 2
     sides = text[max(0, offset - reach) : offset][::-1], text[offset : offset + reach]
     before, after = (_CELL_END.split(side, 1)[0] for side in sides)
