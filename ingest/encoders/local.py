@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from ingest.encoders.model_cache import prepared
+from ingest.encoders.runtime import load_graph
 from ingest.options import DEFAULT_EMBEDDER
 from ingest.system.cores import usable_cores
 from ingest.system.portability import after_fork
@@ -41,16 +41,7 @@ class Encoder:
         self._words = np.load(folder / "words.npy", mmap_mode="r").view(np.ndarray)
         with np.load(folder / "small.npz") as small:
             self._weights = dict(small)
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        options.enable_mem_pattern = False
-        # The graph is already as it runs fastest.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        self._session = onnxruntime.InferenceSession(
-            folder / "graph.onnx", options, ["CPUExecutionProvider"]
-        )
+        self._session = load_graph(folder / "graph.onnx", optimise=False)
 
     def _states(
         self, tokens: Sequence[int], kept: NDArray[np.intp], types: Sequence[int] | int = 0

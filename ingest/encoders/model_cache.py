@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from ingest.encoders.model_names import REVISIONS
@@ -36,26 +37,38 @@ def fingerprint(name: str) -> str:
     return hashlib.sha256(name.encode()).hexdigest()[:16]
 
 
-def _folder(name: str) -> Path:
-    label = f"{Path(name).name}-{fingerprint(name)}-{_PREPARED_FORMAT}"
+def _label(name: str) -> str:
+    return f"{Path(name).name}-{fingerprint(name)}-{_PREPARED_FORMAT}"
+
+
+def _folder(label: str) -> Path:
     return cache_folder() / "models" / label
 
 
 def is_downloaded(name: str) -> bool:
-    return name.startswith(SERVED_PREFIXES) or _folder(name).is_dir()
+    return name.startswith(SERVED_PREFIXES) or _folder(_label(name)).is_dir()
 
 
 def prepared(name: str) -> Path:
     """The model's folder in the cache. Only the first call ever uses the network."""
-    folder = _folder(name)
-    if not folder.is_dir():
+
+    def write(target: Path) -> None:
         from ingest.encoders.conversion import prepare
 
+        prepare(name, REVISIONS.get(name), target)
+
+    return written_once(_label(name), write)
+
+
+def written_once(label: str, write: Callable[[Path], None]) -> Path:
+    """A folder of the cache, which `write` creates if no process has yet. It is never half made."""
+    folder = _folder(label)
+    if not folder.is_dir():
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with file_lock(folder.parent / "preparing.lock"):
+        with file_lock(_folder(f"{label}.lock")):
             if not folder.is_dir():
-                draft = folder.parent / "draft"
+                draft = _folder(f"{label}.draft")
                 shutil.rmtree(draft, ignore_errors=True)
-                prepare(name, REVISIONS.get(name), draft)
+                write(draft)
                 draft.rename(folder)
     return folder

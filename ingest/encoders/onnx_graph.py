@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
+
+from ingest.encoders.graph_builder import FUSED, GraphBuilder
 
 Weights = Mapping[str, NDArray[Any]]
 DEBERTA = "deberta-v2"
-_FUSED = "com.microsoft"
 
 
 def build_graph(weights: Weights, config: Mapping[str, Any], *, first_token_only: bool) -> bytes:
@@ -30,26 +31,14 @@ def build_graph(weights: Weights, config: Mapping[str, Any], *, first_token_only
     return graph.serialise(states)
 
 
-def _column_scales(matrix: NDArray[Any]) -> NDArray[Any]:
-    """The finest scales at which results are right on every processor.
-
-    Without VNNI, x86 adds the products of two neighbouring weights in 16 bits. With inputs of up
-    to 255, that overflows unless the two weights add up to no more than 128.
-    """
-    pairs = np.abs(matrix[0::2] + matrix[1::2]).max(axis=0)
-    scales: NDArray[Any] = np.maximum(pairs, np.abs(matrix).max(axis=0)).clip(1e-8) / 127
-    return scales
-
-
-class _Graph:
+class _Graph(GraphBuilder):
     indexes: tuple[tuple[str, int], ...] = (("kept", 1),)
     """Its inputs besides the embeddings, and how many axes each has."""
 
     def __init__(self, weights: Weights, config: Mapping[str, Any]) -> None:
+        super().__init__()
         self.weights = weights
         self.config = config
-        self.nodes: list[NodeProto] = []
-        self.constants: list[TensorProto] = []
 
     def kept(self, states: str) -> str:
         return self.node("Gather", states, "kept", axis=1)
@@ -60,7 +49,7 @@ class _Graph:
             self.linear(f"{name}.query", asking),
             self.linear(f"{name}.key", states),
             self.linear(f"{name}.value", states),
-            domain=_FUSED,
+            domain=FUSED,
             num_heads=self.config["num_attention_heads"],
         )
 
@@ -69,21 +58,11 @@ class _Graph:
         attended = self.linear(f"{name}.attention.output.dense", attended)
         states = self.normalise(f"{name}.attention.output.LayerNorm", attended, asking)
         wide = self.linear(f"{name}.intermediate.dense", states)
-        narrow = self.linear(f"{name}.output.dense", self.node("FastGelu", wide, domain=_FUSED))
+        narrow = self.linear(f"{name}.output.dense", self.node("FastGelu", wide, domain=FUSED))
         return self.normalise(f"{name}.output.LayerNorm", narrow, states)
 
     def linear(self, name: str, states: str) -> str:
-        matrix = self.weights[f"{name}.weight"].T
-        scales = _column_scales(matrix)
-        return self.node(
-            "DynamicQuantizeMatMul",
-            states,
-            self.constant(np.round(matrix / scales).astype(np.int8)),
-            self.constant(scales),
-            "",
-            self.constant(self.weights[f"{name}.bias"]),
-            domain=_FUSED,
-        )
+        return self.product(states, self.weights[f"{name}.weight"].T, self.weights[f"{name}.bias"])
 
     def normalise(self, name: str, states: str, *residual: str) -> str:
         # The fused SkipLayerNormalization is five times slower than these two.
@@ -98,32 +77,14 @@ class _Graph:
     def first(self, states: str) -> str:
         return self.node("Gather", states, self.constant(np.array([0], np.int64)), axis=1)
 
-    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        output = f"{operator}{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
-        return output
-
-    def constant(self, values: NDArray[Any]) -> str:
-        name = f"constant{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.ascontiguousarray(values), name))
-        return name
-
     def serialise(self, output: str) -> bytes:
         width = self.config["hidden_size"]
         value = helper.make_tensor_value_info
-        graph = helper.make_graph(
-            self.nodes,
-            "encoder",
-            [
-                value("embeddings", TensorProto.FLOAT, [1, "tokens", width]),
-                *(value(name, TensorProto.INT64, [None] * axes) for name, axes in self.indexes),
-            ],
-            [value(output, TensorProto.FLOAT, [1, "states", width])],
-            self.constants,
-        )
-        operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
-        model = helper.make_model(graph, opset_imports=operators, ir_version=9)
-        return bytes(model.SerializeToString())
+        inputs = [
+            value("embeddings", TensorProto.FLOAT, [1, "tokens", width]),
+            *(value(name, TensorProto.INT64, [None] * axes) for name, axes in self.indexes),
+        ]
+        return self.model(inputs, [value(output, TensorProto.FLOAT, [1, "states", width])], 17)
 
 
 class _DebertaGraph(_Graph):
@@ -148,7 +109,7 @@ class _DebertaGraph(_Graph):
         by_key = self.distance_bias(key, f"{name}.query_proj", "to_queries", scale)
         bias = self.node("Add", by_query, self.node("Transpose", by_key, perm=[0, 1, 3, 2]))
         inputs = (query, key, value, "", "", bias)
-        return self.node("MultiHeadAttention", *inputs, domain=_FUSED, num_heads=heads, scale=scale)
+        return self.node("MultiHeadAttention", *inputs, domain=FUSED, num_heads=heads, scale=scale)
 
     def distance_bias(self, states: str, projection: str, rows: str, scale: float) -> str:
         weights, heads = self.weights, self.config["num_attention_heads"]
