@@ -27,10 +27,15 @@ def read(source: Source) -> Document:
 def run_ocr(source: Source, place: Place) -> str:
     from ingest.readers.ocr import engine
 
+    return engine.read_picture(picture_of(source, place.page))
+
+
+def picture_of(source: Source, page: int | None) -> Image.Image:
+    """The page as a viewer shows it: turned as its camera says, and on white."""
     with _opened(source) as image:
-        if place.page:
-            image.seek(place.page - 1)
-        return engine.read_picture(_on_white(ImageOps.exif_transpose(image)))
+        if page:
+            image.seek(page - 1)
+        return _on_white(ImageOps.exif_transpose(image))
 
 
 @contextmanager

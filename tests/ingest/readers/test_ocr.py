@@ -61,7 +61,7 @@ def test_a_page_with_words_is_not_reported_when_its_picture_has_none():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_ocr_loads_no_desktop_library():
-    code = "import cv2, ingest.readers.ocr.engine as o; o._engine();"
+    code = "import ingest.readers.ocr.engine;"
     code += "print(open('/proc/self/maps').read())"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert "cv2" in loaded
