@@ -127,6 +127,17 @@ class Lexicon:
         query = any_of(Query.term_query(schema(), "name", term, "basic") for term in terms)
         return list(self.best(query.and_must_match(inside) if inside else query, limit, "content"))
 
+    def named_with_initials(self, letters: str, limit: int, inside: Query | None) -> list[int]:
+        """The contents with a name that starts as the letters do, and one as they end."""
+        if not (letters.isascii() and letters.isalpha()):
+            return []
+        first, last = (
+            Query.regex_query(schema(), "name", f"{start}.+")
+            for start in (letters[0], f"({letters[-1]}|{letters[-2:]})")
+        )
+        query = first.and_must_match(last)
+        return list(self.best(query.and_must_match(inside) if inside else query, limit, "content"))
+
     def documents_using(self, text: str) -> float:
         words = {word: 1 for _, word in self.words(text)}
         query = any_of([*words_in("text", words), *words_in("context", words)])

@@ -11,6 +11,7 @@ from ingest.text.organisations import is_legal_form, is_organisation, without_le
 from ingest.text.terms import NAME_LANGUAGE, terms
 
 SHORTEST_ABBREVIATION = 3
+LONGEST_ABBREVIATION = 5
 
 _TOKEN = re.compile(r"(?:\w\.){2,}|A/S|[^\W_]+|[;:?!\n]|(?<=[a-z]{4})\.(?=\s)|,(?= (?!and )[a-z])")
 _CONTRACT = "(?:agreement|contract|lease)"
@@ -64,7 +65,11 @@ def mentions_of(question: str, name: str) -> list[NameMention]:
         abbreviates = bool(is_short and words and words[0].startswith(token.folded))
         if (found and at in found[-1].tokens) or token.folded in ENGLISH_STOP_WORDS:
             continue
-        if not (abbreviates or token.folded in words):
+        if not abbreviates and token.folded not in words:
+            if is_abbreviation(token.text) and _has_initials(token.folded, words):
+                found.append(
+                    NameMention(token.text, range(at, _past_ending(tokens, at + 1)), False)
+                )
             continue
         first = 0 if abbreviates else words.index(token.folded)
         end, last = at + 1, first + 1
@@ -139,6 +144,12 @@ def written_names(question: str) -> Iterator[WrittenName]:
         at = max(end, at + 1)
 
 
+def is_abbreviation(word: str) -> bool:
+    """As "IBM", "AmEx" or "JnJ"."""
+    is_short = SHORTEST_ABBREVIATION <= len(word) <= LONGEST_ABBREVIATION
+    return is_short and word.isalpha() and sum(map(str.isupper, word)) > 1
+
+
 def is_contract(identity: DocumentIdentity) -> bool:
     return bool(_FORMAL.search(identity.title)) and not identity.title.startswith("Form ")
 
@@ -151,6 +162,16 @@ def _tokens(text: str) -> tuple[Token, ...]:
         folded = "".join(terms(match[0], NAME_LANGUAGE))
         tokens.append(Token(match[0], folded, *match.span(), opens))
     return tuple(tokens)
+
+
+def _has_initials(abbreviation: str, words: Sequence[str]) -> bool:
+    """Whether it joins the first one or two letters of each word, with an "n" for any "and"."""
+    starts = [
+        f"(?:{re.escape(word[:1])}|{re.escape(word[:2])})"
+        for word in words
+        if word not in ENGLISH_STOP_WORDS
+    ]
+    return len(starts) > 1 and bool(re.fullmatch("n?".join(starts), abbreviation))
 
 
 def _is_name_word(token: Token) -> bool:

@@ -38,14 +38,11 @@ class Ranking:
         words = self.asked.words
         text = lexicon.scores(words_in("text", words), self.ids)
         self._best_match = float(text.max())
-        documents = lexicon.group_scores(words, "content", [p.content for p in self.passages])
+        pairs = pairs_in_text(self.asked.sequence, words, weights.PAIRS)
         parts = {
             "words": text,
-            "phrases": lexicon.scores(
-                pairs_in_text(self.asked.sequence, words, weights.PAIRS), self.ids
-            ),
+            "phrases": lexicon.scores(pairs, self.ids),
             "headings": lexicon.scores(words_in_headings(words), self.ids),
-            "document": weights.DOCUMENT * (documents - np.median(documents)),
         }
         if any(paged := [bool(p.section_place.page) for p in self.passages]):
             pages = lexicon.group_scores(words, "page", [p.page_key for p in self.passages])
@@ -94,8 +91,6 @@ class Ranking:
         else:
             self.terms["named"] *= need
         self.terms["history"] = need * score
-        if "document" in self.terms:
-            self.terms["document"] *= 1 - need  # The conversation has chosen the document.
         self._hedge(own_best)
 
     def _hedge(self, own_best: Sequence[int]) -> None:

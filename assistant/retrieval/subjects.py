@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from assistant.analysis.question_names import (
     NameMention,
+    is_abbreviation,
     is_about_its_authors,
     mentions_of,
     what_is_asked,
@@ -137,6 +138,9 @@ class Subjects:
         for abbreviation in set(re.findall(r"\b[A-Z]{3,5}\b", text)):
             words.update(self._lexicon.names_starting(abbreviation.lower(), 2))
         contents = self._lexicon.best_named(words, CANDIDATES, self._scope)
+        abbreviations = dict.fromkeys(filter(is_abbreviation, re.findall(r"\w+", text)))
+        for each in list(abbreviations)[:MOST_NAMES]:
+            contents += self._lexicon.named_with_initials(each.lower(), CANDIDATES, self._scope)
         own = self._catalog.identities.own(contents)
         if not any(map(is_about_its_authors, own.values())):
             return {}

@@ -2,11 +2,10 @@
 
 # Keyword scores, against BM25 of the passage's own words.
 CONTEXT = 0.35
-PAIRS = 0.3
+PAIRS = 0.45
 LEAD = 1.3
 PAGE = 0.6
-DOCUMENT = 0.6
-WEAK_MATCH = 6
+WEAK_MATCH = 8
 """Added to the best keyword score before dividing by it, so that a poor best stays poor."""
 
 # The other terms, against keyword scores that reach nearly 1.

@@ -69,6 +69,16 @@ def test_the_year_chooses_among_a_company_s_reports(retriever):
     )
 
 
+@pytest.mark.parametrize("short", ["NBW", "NoBaW"])
+def test_a_company_is_known_by_its_initials(ingested, short):
+    files = {
+        "scan1.txt": report("Northern Barge Works Inc.", 2023, 64),
+        "scan2.txt": report("Alder Tools Ltd", 2023, 77),
+    }
+    answer = quoted(CollectionRetriever(ingested(files)), f"How many people does {short} employ?")
+    assert ("64" in answer, "77" in answer) == (True, False)
+
+
 def test_each_company_that_is_named_has_a_passage(retriever):
     found = retriever.retrieve("Does Alder Tools or General Pumps employ more people?", limit=2)
     assert sorted(names(found)) == ["scan4.txt", "scan5.txt"]
