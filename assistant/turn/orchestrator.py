@@ -1,13 +1,13 @@
 """A turn: retrieve, ask the model, run its tools, check the citations, save."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 from assistant import events
 from assistant.conversation.conversation import Conversation
-from assistant.messages import Message, ToolCall
+from assistant.messages import Message, ToolCall, Usage
 from assistant.providers import ToolSpec
 from assistant.tools import Consent, ToolSet, hand_off
 from assistant.turn import prompts
@@ -34,6 +34,8 @@ class Orchestrator:
     consent: Consent | None
     role: str | None
     max_rounds: int
+    usage_of_tools: Callable[[], Usage] = Usage
+    """What jobs that this turn's tools ran have used."""
 
     async def run(self, question: str, within: Sequence[str]) -> Events:
         if self.finder.retriever is not None:
@@ -67,6 +69,7 @@ class Orchestrator:
             yield events.Notice(notices[-1])
         could_cite = self.model.provider.is_language_model and self.finder.retriever is not None
         turn = replace(turn, notices=tuple(notices), uncited=could_cite and not turn.citations)
+        turn = replace(turn, usage=turn.usage + self.usage_of_tools())
         self.conversation.append(turn, exchange.summary)
         yield events.Finished(turn)
 
