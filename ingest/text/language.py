@@ -81,9 +81,8 @@ def language_of(text: str, default: str = "english") -> str:
     found["other"] = len(others & small)
     best = max(found, key=found.__getitem__)
     english = len(long_words & ENGLISH_STOP_WORDS)
-    is_sure = found[best] > 1 or any(
-        best in _languages_stopping(word) for word in small & stop_words
-    )
+    has_small_one = any(best in _languages_stopping(word) for word in small & stop_words)
+    is_sure = found[best] > 1 or has_small_one
     if is_sure and found[best] > english and found[best] * 10 >= len(long_words):
         return best
     if len(accented) * 5 > len(long_words) and len(accented) > max(english, 1):

@@ -79,8 +79,11 @@ class Drawings:
 
     def _add_paths(self, paths: list[Address], colours: Colours, outer: PdfMatrix | None) -> None:
         boxes = self._boxes(paths, outer)
-        thick = self._add_rules(boxes, colours)
-        if not (shapes := list(compress(paths, thick.tolist()))):
+        wide, tall = _extents(boxes)
+        self._add_rules(
+            boxes[~_is_shading(paths, boxes, colours)] if (tall > wide).any() else boxes
+        )
+        if not (shapes := list(compress(paths, (thick := wide & tall).tolist()))):
             return
         filled, stroked = bulk.draw_modes(shapes)
         self.fills += compress(colours[thick, :3].tolist(), filled)
@@ -95,15 +98,11 @@ class Drawings:
         if edges:
             self._add_rules(upright(np.array(edges), self._turns))
 
-    def _add_rules(self, boxes: Floats, colours: Colours | None = None) -> Any:
-        """Keep those that are thin one way, and say which are thick both ways."""
-        wide, tall = (boxes[:, 2:] - boxes[:, :2] > THICKEST_RULE).T
+    def _add_rules(self, boxes: Floats) -> None:
+        """Keep those that are thin one way."""
+        wide, tall = _extents(boxes)
         self.across = np.concatenate([self.across, boxes[wide > tall]])
-        if len(down := (tall > wide).nonzero()[0]):
-            if colours is not None:
-                down = down[_stand_out(boxes, colours, down, wide & tall)]
-            self.down = np.concatenate([self.down, boxes[down]])
-        return wide & tall
+        self.down = np.concatenate([self.down, boxes[tall > wide]])
 
     def _boxes(self, objects: list[Address], outer: PdfMatrix | None) -> Floats:
         bounds = bulk.object_bounds(objects)
@@ -114,11 +113,21 @@ class Drawings:
         return upright(bounds, self._turns)
 
 
-def _stand_out(boxes: Floats, colours: Colours, narrow: Any, thick: Any) -> list[bool]:
+def _extents(boxes: Floats) -> Any:
+    """Which are wider than a rule is thick, and which are taller."""
+    return (boxes[:, 2:] - boxes[:, :2] > THICKEST_RULE).T
+
+
+def _is_shading(paths: list[Address], boxes: Floats, colours: Colours) -> Any:
     """A shaded row is filled a cell at a time, and a narrow cell of it is no rule."""
-    bands = np.hstack([boxes[:, 1::2].round(1), colours])
-    shaded = set(map(tuple, bands[thick].tolist()))
-    return [tuple(band) not in shaded for band in bands[narrow].tolist()]
+    wide, tall = _extents(boxes)
+    filled, stroked = bulk.draw_modes(list(compress(paths, tall.tolist())))
+    fills = tall.nonzero()[0][np.greater(filled, stroked)]
+    bands = list(map(tuple, np.hstack([boxes[fills, 1::2].round(1), colours[fills]]).tolist()))
+    shaded = set(compress(bands, wide[fills].tolist()))
+    is_shading = np.zeros(len(paths), bool)
+    is_shading[fills] = list(map(shaded.__contains__, bands))
+    return is_shading
 
 
 def _as_rules(boxes: Floats) -> list[Rule]:

@@ -64,9 +64,8 @@ def _leave_out_blending(layer: TextLayer, drawings: Drawings) -> bool:
     on_picture = np.zeros(len(points), bool)
     for picture in drawings.pictures:
         on_picture |= holds(picture, points)
-    is_drawn_otherwise = (
-        on_picture | unpainted[modes != NOT_TEXT].all()
-    )  # As a picture, or as curves.
+    is_all_unpainted = unpainted[modes != NOT_TEXT].all()
+    is_drawn_otherwise = on_picture | is_all_unpainted  # As a picture, or as curves.
     hidden = unpainted & ~is_drawn_otherwise
     # The smallest box around a text is nearly always the uppermost.
     grounds = np.full((len(points), 3), 255.0)

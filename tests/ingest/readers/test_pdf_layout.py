@@ -77,6 +77,15 @@ def test_the_narrow_cells_of_shaded_rows_are_not_taken_for_rules():
     assert table.text.splitlines() == list(map(format_row, rows))
 
 
+@pytest.mark.parametrize("frame", ["S", "B"])
+def test_rules_as_tall_as_the_frame_around_them_still_part_cells(frame):
+    rows = [["Berth", "Use"], ["North", "boats"], ["South", "ferries"]]
+    box = f"q 0.5 w 1 g 68 666 200 45 re {frame} 106 666 m 106 711 l S Q"
+    floors = [rule(68, y, 268, y) for y in (696, 681)]
+    [table] = sections_of([box, *floors, *rows_at(rows, [75, 108])])
+    assert table.text.splitlines() == list(map(format_row, rows))
+
+
 def test_a_sign_close_behind_a_figure_belongs_to_the_next_column():
     rows = [["Ropes", "$", "1,200 $", "900"], ["Chains", "", "3,400", "700"]]
     head = rows_at([["Item", "2023", "2022"]], [72, 325, 400], top=715)
