@@ -26,6 +26,8 @@ _ANALYZER = "english"
 """The name under which the schema knows it, whichever language it is for."""
 _SAMPLED_PASSAGES = 50
 _WRITER_BYTES = 48_000_000
+_PASSAGES_FOR_TWO_THREADS = 20_000
+"""One thread takes twice as long to index passages as Python takes to hand them over."""
 # Deleted passages skew word frequencies, so an index is rebuilt when that is cheap or due.
 _ALWAYS_REBUILT_BELOW = 1000
 _MOST_DELETED = 0.1
@@ -109,7 +111,8 @@ class KeywordIndex:
         spans = self._catalog.texts.spans(contents)
         native = self._commonest_language(spans.values())
         index.register_tokenizer(_ANALYZER, analyzer(native, is_spaced=True))
-        writer = index.writer(_WRITER_BYTES, num_threads=1)
+        threads = 1 if sum(map(len, spans.values())) < _PASSAGES_FOR_TWO_THREADS else 2
+        writer = index.writer(_WRITER_BYTES * threads, threads)
         written = 0
         try:
             if not fresh:
