@@ -31,6 +31,7 @@ class Drawings:
 
     def __init__(self, page: Any, turns: int, with_fonts: bool) -> None:
         self._turns, self._with_fonts = turns, with_fonts
+        self._long_side = max(raw.FPDF_GetPageWidthF(page), raw.FPDF_GetPageHeightF(page))
         self.rendering = Rendering(page, turns)
         self._groups: list[tuple[Fetch, Paint, PdfMatrix | None]] = []
         self.fonts: set[Address | None] = set()
@@ -80,10 +81,15 @@ class Drawings:
     def _add_paths(self, paths: list[Address], colours: Colours, outer: PdfMatrix | None) -> None:
         boxes = self._boxes(paths, outer)
         wide, tall = _extents(boxes)
-        self._add_rules(
-            boxes[~_is_shading(paths, boxes, colours)] if (tall > wide).any() else boxes
-        )
-        if not (shapes := list(compress(paths, (thick := wide & tall).tolist()))):
+        thick = is_no_rule = wide & tall
+        if (tall > wide).any():
+            # PDFium stretches the bounds of a stroke whose coordinates pass 100,000, as they do
+            # far down a printed web page. Its points are right.
+            for number in (boxes[:, 3] - boxes[:, 1] > self._long_side).nonzero()[0].tolist():
+                thick[number] |= bulk.draw_modes([paths[number]])[1][0]
+            is_no_rule = thick | _is_shading(paths, boxes, colours)
+        self._add_rules(boxes[~is_no_rule])
+        if not (shapes := list(compress(paths, thick.tolist()))):
             return
         filled, stroked = bulk.draw_modes(shapes)
         self.fills += compress(colours[thick, :3].tolist(), filled)

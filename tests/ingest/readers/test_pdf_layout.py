@@ -86,6 +86,18 @@ def test_rules_as_tall_as_the_frame_around_them_still_part_cells(frame):
     assert table.text.splitlines() == list(map(format_row, rows))
 
 
+def test_underlining_far_down_a_printed_web_page_rules_no_table():
+    far = -150_000
+    lines = [at(72, 700 - 14 * number, line) for number, line in enumerate(LEFT)]
+    strokes = [
+        rule(start, far + y, end, far + y)
+        for y in (698, 656, 600)
+        for start, end in ((72, 120), (120, 121), (121, 260))
+    ]
+    underlines = f"q 1 0 0 1 0 {-far} cm {' '.join(strokes)} Q"
+    assert lines_on(*lines, underlines) == LEFT
+
+
 def test_a_sign_close_behind_a_figure_belongs_to_the_next_column():
     rows = [["Ropes", "$", "1,200 $", "900"], ["Chains", "", "3,400", "700"]]
     head = rows_at([["Item", "2023", "2022"]], [72, 325, 400], top=715)
