@@ -24,11 +24,6 @@ class Batch(NamedTuple):
     def column(self, index: int) -> str:
         return self.columns[index] if index < len(self.columns) else "\n" * (len(self.numbers) - 1)
 
-    def rows(self, positions: Sequence[int]) -> dict[int, list[str]]:
-        """The cells of some rows, by their numbers in the file."""
-        lines = self.text.split("\n")[:-1] if positions else []
-        return {self.numbers[at]: parse_row(lines[at]) for at in positions}
-
 
 def batches_of(sections: list[Section]) -> Iterator[Batch]:
     """Without empty rows, rules and what a report repeats on each page."""

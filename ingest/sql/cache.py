@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from dataclasses import asdict
 from functools import cache
-from itertools import chain
 from pathlib import Path
 
 from ingest.document import Place, Section
 from ingest.errors import IbidError
 from ingest.sql.description import Column, Table, every_column
+from ingest.system.locks import file_lock
 from ingest.system.paths import make_private
 from ingest.text.decoding import decode
 
@@ -35,14 +35,22 @@ def cached_tables(
     is_wanted: Callable[[str], bool],
 ) -> list[tuple[Table, list[str]]]:
     """Each table, with the names of the columns that are loaded."""
-    with suppress(sqlite3.DatabaseError):  # Missing or damaged.
-        tables = _described(file, source)
-        absent = ({c.name for c in table.columns}.difference(loaded) for table, loaded in tables)
-        if not any(map(is_wanted, chain.from_iterable(absent))):
-            return tables
-        is_wanted = every_column
+
+    def is_enough() -> bool:
+        with suppress(sqlite3.DatabaseError):  # Missing or damaged.
+            return not any(
+                column.name not in loaded and is_wanted(column.name)
+                for table, loaded in _described(file, source)
+                for column in table.columns
+            )
+        return False
+
     try:
-        _build(file, source, sections(), is_wanted)
+        if not is_enough():
+            # Two first queries at once must not take away each other's columns.
+            with file_lock(file.parent.with_suffix(".lock")):
+                if not is_enough():
+                    _build(file, source, sections(), every_column if file.exists() else is_wanted)
     except (OSError, sqlite3.Error) as error:
         raise IbidError(f"The tables of {source} could not be loaded: {error}.") from None
     return _described(file, source)

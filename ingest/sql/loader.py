@@ -22,7 +22,7 @@ SMALL_TABLE_ROWS = 20_000
 """Up to this, all columns are loaded whatever the first query wants."""
 
 _SQL_TYPES = {"integer": "INTEGER", "number": "REAL", "date": "TEXT", "text": "TEXT"}
-_BATCHES_IN_A_PIECE = 20
+_CELLS_AT_ONCE = 250_000
 _VALUES_IN_AN_INSERT = 500
 _BATCHES_FOR_EXAMPLES = 3
 
@@ -85,8 +85,7 @@ def _load(
         if each.has_strays
     ]
     columns = [each.column for _, each in plans + as_written]
-    worded = [index for index, survey in enumerate(surveys) if survey.words]
-    labels = {} if all(c.is_numeric for c in columns) else total_candidates(batches, worded)
+    labels = {} if all(c.is_numeric for c in columns) else total_candidates(batches)
     rows = sum(len(batch.numbers) for batch in batches)
 
     def is_needed(each: ColumnPlan) -> bool:
@@ -116,10 +115,11 @@ def _load(
 
 def _pieces(batches: list[Batch], index: int) -> Iterator[str]:
     """A column in large pieces, after a small one that is enough to tell most text."""
+    cells = max((len(batch.numbers) * len(batch.columns) for batch in batches), default=1)
     start, end = 0, 1
     while start < len(batches):
         yield "\n".join(batch.column(index) for batch in batches[start:end])
-        start, end = end, end + _BATCHES_IN_A_PIECE
+        start, end = end, end + 1 + _CELLS_AT_ONCE // cells
 
 
 def _names(header_rows: list[list[str]]) -> list[str]:

@@ -10,7 +10,9 @@ from collections.abc import Iterator, Sequence
 
 from ingest.sql.batches import Batch
 from ingest.sql.description import Column, Value, quoted
+from ingest.text.clues import find_clues
 from ingest.text.numbers import is_blank, read_number
+from ingest.text.rows import parse_row
 
 _WORDS = (
     r"(?:grand |sub[- ]?|sous-)?tota(?:ls?|le|al|les|ux)|sum|(?:gesamt|zwischen)?summe"
@@ -24,28 +26,22 @@ _LABEL = re.compile(rf"\W*(?:{_WORDS})\W*", re.IGNORECASE)
 _IN_LABEL = re.compile(rf"^\W*(?:{_WORDS})\b|\b(?:{_WORDS})\W*$", re.IGNORECASE)
 
 
-def total_candidates(batches: list[Batch], worded: list[int]) -> dict[int, list[str]]:
-    """The words of the last row and of each labelled one, or nothing if none can be a total.
-
-    `worded` has the indexes of the columns in which there are words.
-    """
-    labels: dict[int, list[str]] = {}
-    for batch in batches:
-        positions = [at for index in worded for at in _labelled(batch.column(index))]
-        positions += [-1] * (batch is batches[-1])
-        labels |= {number: _words(row) for number, row in batch.rows(positions).items()}
+def total_candidates(batches: list[Batch]) -> dict[int, list[str]]:
+    """The words of the last row and of each labelled one, or nothing if none can be a total."""
+    labels = {number: _words(row) for batch in batches for number, row in _labelled(batch)}
+    for last in batches[-1:]:
+        labels[last.numbers[-1]] = _words(parse_row(last.text.split("\n")[-2]))
     return labels if any(map(_may_be_total, labels.values())) else {}
 
 
-def _labelled(column: str) -> Iterator[int]:
-    text = f"{column.lower()}\n"
-    for stem in _STEMS:
-        end = position = 0
-        while (found := text.find(stem, end)) >= 0:
-            position += text.count("\n", end, found)
-            end = text.index("\n", found)
-            if _has_total_label([text[text.rfind("\n", 0, found) + 1 : end]]):
-                yield position
+def _labelled(batch: Batch) -> Iterator[tuple[int, list[str]]]:
+    text, end, position = batch.text, 0, 0
+    for offset, _ in find_clues(text, _STEMS):
+        if offset >= end:
+            position += text.count("\n", end, offset)
+            end = text.index("\n", offset)
+            if _has_total_label(row := parse_row(text[text.rfind("\n", 0, offset) + 1 : end])):
+                yield batch.numbers[position], row
 
 
 def _has_total_label(cells: Sequence[str]) -> bool:

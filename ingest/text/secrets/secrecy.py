@@ -1,12 +1,10 @@
 """What the name of a setting or a column says about its value."""
 
 import re
-from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
 
-from ingest.text.decoding import beyond_ascii
-from ingest.text.secrets.clues import find_clues
+from ingest.text.clues import find_clues
 
 
 class Secrecy(IntEnum):
@@ -73,15 +71,4 @@ def secrecy_of(label: str) -> Secrecy:
 
 def find_label_words(text: str) -> list[int]:
     """The offsets, in order, at which a label may stand."""
-    found = [offset for offset, _ in find_clues(text, _STEMS + _TRANSLATIONS)]
-    letters = beyond_ascii(text).lower()
-    if letters and (stems := [stem for stem in _NON_ASCII if beyond_ascii(stem) in letters]):
-        lowered = text.replace("İ", "i").lower()  # The one letter that is longer in lower case.
-        found += [offset for stem in stems for offset in _offsets(lowered, stem)]
-    return sorted(found)
-
-
-def _offsets(text: str, stem: str) -> Iterator[int]:
-    offset = -1
-    while (offset := text.find(stem, offset + 1)) >= 0:
-        yield offset
+    return [offset for offset, _ in find_clues(text, _STEMS + _TRANSLATIONS + _NON_ASCII)]

@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Iterator
 
-from ingest.text.secrets.clues import find_clues
+from ingest.text.clues import find_clues
 from ingest.text.secrets.values import BLANKED, Span, is_placeholder
 
 _TOKEN = re.compile(

@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -124,6 +125,14 @@ def test_a_large_table_loads_what_each_query_needs(sql, rows, monkeypatch):
         assert [column.type for column in result.tables[0].columns] == ["text", "date", "number"]
         later = Tables(collection).query("SELECT max(Day), max(Boat) FROM fees")
         assert later.rows == [("2024-03-26", "Gull")]
+
+
+def test_first_queries_at_once_each_get_their_columns(monkeypatch):
+    monkeypatch.setattr(loader, "SMALL_TABLE_ROWS", 0)
+    with Collection() as collection, ThreadPoolExecutor() as pool:
+        collection.ingest([save("docs/fees.csv", "a,b,c\n1,2,3\n1,2,3\n")], quick=True)
+        results = pool.map(Tables(collection).query, [f"SELECT sum({c}) FROM fees" for c in "abc"])
+        assert [result.rows for result in results] == [[(2,)], [(4,)], [(6,)]]
 
 
 def test_an_edit_is_seen_a_damaged_cache_rebuilt_and_a_removed_file_forgotten():
