@@ -45,7 +45,7 @@ class _Entry(NamedTuple):
 
 
 def read(source: Source) -> Document:
-    if single := _single_file(source):
+    if single := single_file(source):
         return read_source(single)
     parts = 1 if source.depth else math.ceil(source.size / BYTES_IN_A_PART)
     parts = parts if _is_zip(source) else min(parts, MOST_TAR_PARTS)
@@ -60,10 +60,13 @@ def read(source: Source) -> Document:
 
 
 def run_ocr(source: Source, place: Place) -> str:
-    if single := _single_file(source):
+    if single := single_file(source):
         return ocr_source(single, place)
-    wanted = (place.part or "").partition(", ")[0]
-    return ocr_member(_members(source, lambda label, _: label == wanted), place)
+    return ocr_member(members(source, (place.part or "").partition(", ")[0]), place)
+
+
+def members(source: Source, label: str) -> Iterator[Member]:
+    return _members(source, lambda each, _: each == label)
 
 
 def _members(source: Source, is_wanted: Callable[[str, int], bool]) -> Iterator[Member]:
@@ -146,7 +149,7 @@ def _decompressed(source: Source) -> Iterator[tuple[IO[bytes], IO[bytes] | Buffe
         yield file, opener(file) if opener else file
 
 
-def _single_file(source: Source) -> Source | None:
+def single_file(source: Source) -> Source | None:
     """What a compressed file such as sales.csv.gz holds, unless that is a tar file."""
     if not source.head.startswith(tuple(_COMPRESSIONS)):
         return None

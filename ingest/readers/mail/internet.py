@@ -33,6 +33,10 @@ def run_ocr(source: Source, place: Place) -> str:
     return ocr_member(_attachments(_parse(source), source), place)
 
 
+def members(source: Source, label: str) -> list[Member]:
+    return _attachments(_parse(source), source)
+
+
 def _letter(headers: dict[str, str], bodies: list[list[Section]]) -> Document:
     """The headers stay with the first words, so that a passage says who wrote it and when."""
     top = "".join(f"{name}: {value}\n" for name, value in headers.items() if value) + "\n"

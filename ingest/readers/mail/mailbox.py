@@ -27,8 +27,11 @@ def read(source: Source) -> Document:
 
 
 def run_ocr(source: Source, place: Place) -> str:
-    wanted = (place.part or "").partition(", ")[0]
-    return ocr_member(_messages(source, lambda label, _: label == wanted), place)
+    return ocr_member(members(source, (place.part or "").partition(", ")[0]), place)
+
+
+def members(source: Source, label: str) -> Iterator[Member]:
+    return _messages(source, lambda each, _: each == label)
 
 
 def _messages(source: Source, is_wanted: Callable[[str, int], bool]) -> Iterator[Member]:

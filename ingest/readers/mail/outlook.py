@@ -14,6 +14,7 @@ from olefile import OleFileIO
 
 from ingest.document import Document, Place
 from ingest.readers import read_source
+from ingest.readers.layout.members import Member
 from ingest.readers.mail import internet
 from ingest.readers.source import Source
 from ingest.text.decoding import decode
@@ -35,6 +36,10 @@ def read(source: Source) -> Document:
 
 def run_ocr(source: Source, place: Place) -> str:
     return internet.run_ocr(_as_internet_message(source), place)
+
+
+def members(source: Source, label: str) -> list[Member]:
+    return internet.members(_as_internet_message(source), label)
 
 
 def _as_internet_message(source: Source) -> Source:
