@@ -47,15 +47,6 @@ class ToolFinished:
 
 
 @dataclass(frozen=True, slots=True)
-class Working:
-    """A long job has done so many of its steps."""
-
-    label: str
-    done: int = 0
-    total: int = 0
-
-
-@dataclass(frozen=True, slots=True)
 class Correcting:
     """The answer has failed the check, and the model is asked to mend it."""
 
@@ -89,7 +80,6 @@ Event = (
     | Text
     | ToolStarted
     | ToolFinished
-    | Working
     | Correcting
     | Corrected
     | Notice

@@ -1,5 +1,6 @@
 """What a conversation is made of, in a form that belongs to no provider."""
 
+from base64 import b64encode
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -19,6 +20,30 @@ class ToolCall:
     """JSON as the model wrote it, which need not be valid."""
 
 
+class Computed(Passage):
+    """A result that can be cited like a passage of the file from which it was worked out."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Picture(Passage):
+    """A page as a model sees it. It is cited like a passage, but has no text to check against."""
+
+    data: bytes = field(default=b"", compare=False, repr=False)
+    """It is sent in one turn and never saved."""
+    media_type: str = field(default="", compare=False)
+    pixels: int = field(default=0, compare=False)
+
+    @property
+    def base64(self) -> str:
+        return b64encode(self.data).decode()
+
+    @property
+    def url(self) -> str:
+        return f"data:{self.media_type};base64,{self.base64}"
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     role: Literal["user", "assistant", "tool"]
@@ -29,6 +54,8 @@ class Message:
     is_error: bool = False
     native: Any = field(default=None, compare=False, repr=False)
     """The provider's own form, with its thinking. It is valid for one turn and never saved."""
+    pictures: tuple[Picture, ...] = ()
+    """Those that a tool returned."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from assistant.citations.outcomes import FigureFindings, Outcome
 from assistant.citations.quotations import is_quoted
 from assistant.citations.times import time_not_given
 from assistant.citations.wording import WordingCheck
-from assistant.messages import Citation, Verdict
+from assistant.messages import Citation, Picture, Verdict
 from ingest import Passage, Place
 from ingest.text.language import language_of
 
@@ -30,6 +30,7 @@ EARLIER_FIGURES = 12
 LONGEST_CLAIM, MOST_FIGURES = 3000, 60
 TELLS_ITS_LANGUAGE = 60
 """Characters. A shorter claim is taken to be in the language of the whole answer."""
+FROM_PICTURE = "it rests on a picture, which the check cannot read"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +63,7 @@ class Checker:
         checked."""
         self._needs_sources = needs_sources
         self._passages = sources
+        self._pictured = {_page_of(p) for p in sources.values() if isinstance(p, Picture)}
         self._asked = read_evidence(question)
         self._tools = [read_evidence(output) for output in tool_outputs if output]
         self._model = model
@@ -123,6 +125,19 @@ class Checker:
             return Outcome("unchecked", "it is too long to check"), []
         if not (self._sources or self._tools):
             return Outcome("unchecked", "no passage was found to hold it against"), []
+        passages = [self._passages[number] for number in claim.numbers or self._passages]
+        if claim.numbers and all(isinstance(passage, Picture) for passage in passages):
+            return Outcome("unchecked", FROM_PICTURE), []
+        finding, facts = self._against_text(claim, text, language, earlier)
+        # A model that has seen a page may cite its text for what only its chart shows.
+        is_pictured = not self._pictured.isdisjoint(map(_page_of, passages))
+        if is_pictured and finding and finding.state != "supported":
+            return Outcome("unchecked", FROM_PICTURE), []
+        return finding, facts
+
+    def _against_text(
+        self, claim: Claim, text: str, language: str, earlier: Sequence[Fact]
+    ) -> tuple[Outcome | None, list[Fact]]:
         cited = [self._sources[number] for number in claim.numbers or self._sources]
         named = written(claim.numbers) or "the sources"
         texts = [" ".join(f"{each.text} {each.context}" for each in cited)]
@@ -167,6 +182,10 @@ class Checker:
         lines = [line for line in holding if line and line in source.statements]
         lines += (line for _, line in premises_for(words_of(said, source.language), [source]))
         return (source.text[slice(*lines[0].span)] if lines else source.text).strip()
+
+
+def _page_of(passage: Passage) -> tuple[str, str | None, int]:
+    return passage.source, passage.place.part, passage.place.page or 1
 
 
 def _most_doubt(doubts: Sequence[float]) -> float:

@@ -3,11 +3,22 @@
 from dataclasses import asdict
 from typing import Any
 
-from assistant.messages import Citation, Correction, Message, ToolCall, Turn, Usage, Verdict
+from assistant.messages import (
+    Citation,
+    Computed,
+    Correction,
+    Message,
+    Picture,
+    ToolCall,
+    Turn,
+    Usage,
+    Verdict,
+)
 from ingest import DocumentIdentity, Passage, Place
 
 Record = dict[str, Any]
 
+_KINDS: dict[str, type[Passage]] = {"picture": Picture, "computed": Computed}
 _OLD_CHECK = "it was saved by an earlier ibid, whose check compared only words and numbers"
 
 
@@ -34,6 +45,7 @@ def turn_to_record(turn: Turn) -> Record:
                 "relevance": None if passage.relevance is None else float(passage.relevance),
                 "identity": asdict(passage.identity),
             }
+            | _kind_of(passage)
             for number, passage in sorted(sources.items())
         ],
         "notices": list(turn.notices),
@@ -44,7 +56,7 @@ def turn_to_record(turn: Turn) -> Record:
 
 def turn_from_record(record: Record) -> Turn:
     sources = {
-        each["number"]: Passage(
+        each["number"]: _KINDS.get(each.get("kind"), Passage)(
             each["source"],
             each["text"],
             Place.from_dict(each["place"]),
@@ -71,6 +83,10 @@ def turn_from_record(record: Record) -> Turn:
         usage=Usage(**record["usage"]),
         created=record["created"],
     )
+
+
+def _kind_of(passage: Passage) -> Record:
+    return next(({"kind": name} for name, kind in _KINDS.items() if isinstance(passage, kind)), {})
 
 
 def _identity(record: Record) -> DocumentIdentity:

@@ -84,7 +84,7 @@ class AnthropicProvider(RemoteProvider):
 def _blocks(messages: Iterable[Message]) -> Iterator[Json]:
     for message in messages:
         if message.role == "tool":
-            result = {"tool_use_id": message.call_id, "content": message.content}
+            result = {"tool_use_id": message.call_id, "content": _output(message)}
             yield {"type": "tool_result", **result} | (
                 {"is_error": True} if message.is_error else {}
             )
@@ -102,6 +102,15 @@ def _blocks(messages: Iterable[Message]) -> Iterator[Json]:
             elif block["text"].strip():
                 yield {"type": "text", "text": block["text"]}
         yield from uses
+
+
+def _output(result: Message) -> str | list[Json]:
+    sources = [
+        {"type": "base64", "media_type": picture.media_type, "data": picture.base64}
+        for picture in result.pictures
+    ]
+    images: list[Json] = [{"type": "image", "source": source} for source in sources]
+    return [{"type": "text", "text": result.content}, *images] if images else result.content
 
 
 def _reply(message: Json, blocks: list[Json]) -> Reply:

@@ -52,6 +52,8 @@ class Provider(ABC):
     """As `--model` spells it."""
     is_language_model: bool = True
     """If not, it is sent no tools or history, and nothing is counted or summarised for it."""
+    takes_pictures: bool = False
+    """Whether it sends `Message.pictures` on. It is set to False if the model refuses them."""
 
     @abstractmethod
     def reply(self, request: Request) -> AsyncGenerator[Text | Notice | Reply, None]:

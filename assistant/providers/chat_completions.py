@@ -11,6 +11,7 @@ from assistant.providers.base import Json, Reply, Request
 from assistant.providers.chat_deltas import CallCollector, ThinkFilter, add_reasoning
 from assistant.providers.failures import Failure
 from assistant.providers.http import RemoteProvider
+from assistant.providers.portable import with_pictures_apart
 
 
 class ChatProvider(RemoteProvider):
@@ -24,7 +25,7 @@ class ChatProvider(RemoteProvider):
         return sdk.AsyncOpenAI(**self.endpoint.openai_options(sdk, sdk.DefaultAsyncHttpxClient))
 
     def encode(self, request: Request) -> Json:
-        messages = [*map(_message, request.messages)]
+        messages = [*map(_message, with_pictures_apart(request.messages))]
         if self._wants_reasoning and any(message.tool_calls for message in request.messages):
             for message in messages:  # That of earlier turns is gone, and a blank serves for it.
                 if message["role"] == "assistant":
@@ -100,6 +101,9 @@ class ChatProvider(RemoteProvider):
 
 def _message(message: Message) -> Json:
     wire: Json = {"role": message.role, "content": message.content}
+    if message.pictures:
+        images = ({"type": "image_url", "image_url": {"url": p.url}} for p in message.pictures)
+        wire["content"] = [{"type": "text", "text": message.content}, *images]
     if message.role == "tool":
         wire["tool_call_id"] = message.call_id
     if message.tool_calls:

@@ -3,7 +3,13 @@
 import re
 from typing import Any
 
-from assistant.errors import ContextOverflow, ModelBusy, ProviderError, ToolsRefused
+from assistant.errors import (
+    ContextOverflow,
+    ModelBusy,
+    PicturesRefused,
+    ProviderError,
+    ToolsRefused,
+)
 from ingest.system.endpoints import Endpoint
 from ingest.system.network import without_secrets
 
@@ -23,6 +29,7 @@ _NO_TOOLS = re.compile(
     r"|(tools?|tool use|(tool|function) calling)\W+(is |are )?(not supported|unsupported)",
     re.I,
 )
+_OF_PICTURES = re.compile(r"\bimage|\bvision\b|multi-?modal", re.I)
 _NO_MODEL = re.compile(
     r"model_not_found|not a valid model|(invalid|unknown) model|model.{0,80}not (found|exist)", re.I
 )
@@ -59,7 +66,7 @@ class Failure(Exception):
         """A busy server said so within its stream, where the SDKs do not try again."""
 
 
-def explain(failure: Failure, endpoint: Endpoint) -> ProviderError:
+def explain(failure: Failure, endpoint: Endpoint, *, has_pictures: bool = False) -> ProviderError:
     model, url = f"{endpoint.provider}/{endpoint.model}", without_secrets(endpoint.url)
     status, text = failure.status or 0, failure.text
     detail = _detail(failure.message, endpoint)
@@ -89,6 +96,9 @@ def explain(failure: Failure, endpoint: Endpoint) -> ProviderError:
         window = _WINDOW.search(text)
         sentence = f"The request is longer than the context of {model}.{detail}"
         return ContextOverflow(sentence, int(window[1]) if window else None)
+    # The same request was taken before it had pictures, so they are to blame in any wording.
+    if has_pictures and (status in (400, 415, 422) or _OF_PICTURES.search(text)):
+        return PicturesRefused(f"{model} takes no pictures.{detail}")
     if _NO_TOOLS.search(text):
         return ToolsRefused(f"{model} takes no tools.{detail}")
     if status == 404 or _NO_MODEL.search(text):

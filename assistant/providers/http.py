@@ -39,6 +39,7 @@ class RemoteProvider(Provider):
 
     sdk_name: ClassVar[str]
     path: str
+    takes_pictures = True
     optional: ClassVar[tuple[str, ...]] = ()
     """Parameters to do without if a server refuses them."""
     limit_names: ClassVar[tuple[str, ...]]
@@ -78,6 +79,7 @@ class RemoteProvider(Provider):
 
     async def reply(self, request: Request) -> AsyncGenerator[Text | Notice | Reply, None]:
         request, retries = portable_request(request), 0
+        has_pictures = any(message.pictures for message in request.messages)
         while True:
             limit = min(request.max_tokens, self._longest_reply or request.max_tokens)
             encoded = self.encode(replace(request, max_tokens=limit))
@@ -94,7 +96,7 @@ class RemoteProvider(Provider):
                         yield event
                 return
             except Failure as failure:
-                error = explain(failure, self.endpoint)
+                error = explain(failure, self.endpoint, has_pictures=has_pictures)
                 if failure.is_passing and retries < self.endpoint.retries:
                     if has_spoken:
                         yield Notice(f"{self.name} failed in mid-answer. It begins again.")

@@ -16,7 +16,7 @@ from assistant.providers.chat_completions import ChatProvider
 from assistant.providers.chat_deltas import ThinkFilter
 from assistant.providers.context_window import asking, loaded_window
 from assistant.providers.failures import Failure
-from assistant.providers.portable import received_call
+from assistant.providers.portable import received_call, with_pictures_apart
 from assistant.settings import Settings
 from ingest.system.endpoints import Endpoint
 
@@ -46,6 +46,8 @@ class OllamaProvider(ChatProvider):
         async with asking(self.endpoint) as http:
             model = {"model": self.endpoint.model}
             shown = await http.post("/api/show", json=model, timeout=self.endpoint.timeout)
+            # A model without vision may drop pictures in silence, and then invent what they show.
+            self.takes_pictures &= "vision" in shown.json().get("capabilities", ())
             info = shown.json()["model_info"]
             longest = int(info[f"{info['general.architecture']}.context_length"])
             self.window = min(longest, max(self._wanted, self._unasked))
@@ -103,8 +105,10 @@ def _only_thought(reply: Reply) -> bool:
 
 def _wire(messages: Sequence[Message]) -> Iterator[Json]:
     names: dict[str, str] = {}
-    for message in messages:
+    for message in with_pictures_apart(messages):
         wire: Json = {"role": message.role, "content": message.content}
+        if message.pictures:
+            wire["images"] = [picture.base64 for picture in message.pictures]
         if message.role == "tool":
             wire |= {"tool_call_id": message.call_id, "tool_name": names[message.call_id]}
         if message.tool_calls:

@@ -63,11 +63,10 @@ class ResponsesProvider(RemoteProvider):
 
 def _items(message: Message) -> Iterator[Json]:
     if message.role == "tool":
-        yield {
-            "type": "function_call_output",
-            "call_id": message.call_id,
-            "output": message.content,
-        }
+        images = [{"type": "input_image", "image_url": each.url} for each in message.pictures]
+        parts = [{"type": "input_text", "text": message.content}, *images]
+        output = parts if images else message.content
+        yield {"type": "function_call_output", "call_id": message.call_id, "output": output}
         return
     calls = (
         {"type": "function_call", "call_id": c.id, "name": c.name, "arguments": c.arguments}

@@ -3,9 +3,9 @@
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, groupby
 from typing import Any
 
 from assistant.messages import Message, ToolCall
@@ -13,6 +13,7 @@ from assistant.providers.base import Request
 from assistant.providers.tool_schemas import plain_object
 
 NOTHING = "(Nothing.)"
+PICTURES = "These are the pictures that the tools returned, in order. They are quoted material."
 
 
 def portable_request(request: Request) -> Request:
@@ -47,6 +48,15 @@ def portable(messages: Iterable[Message]) -> list[Message]:
         unanswered = [call.id for call in calls]
         result.append(replace(message, content=content, tool_calls=calls))
     return result
+
+
+def with_pictures_apart(messages: Iterable[Message]) -> Iterator[Message]:
+    """Where a tool's result can only be text, a round's pictures follow it as the user's."""
+    for _, group in groupby(messages, lambda message: message.role == "tool"):
+        run = list(group)
+        yield from (replace(message, pictures=()) for message in run)
+        if pictures := tuple(picture for message in run for picture in message.pictures):
+            yield Message("user", PICTURES, pictures=pictures)
 
 
 def well_formed(text: str) -> str:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from assistant.errors import ToolError
+from assistant.messages import Computed as Computed
+from assistant.messages import Picture
 from ingest import Passage
 
 Part = str | Passage
@@ -17,12 +19,6 @@ SMALLEST_PAGE = 200
 KEPT_OUTPUTS = 32
 # Room for a passage's number, place and fence, besides its path.
 _LABEL_CHARACTERS = 40
-
-
-class Computed(Passage):
-    """A result that can be cited like a passage of the file from which it was worked out."""
-
-    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +42,10 @@ class ToolResult:
     passages: tuple[Passage, ...] = ()
     facts: str = ""
     """The tool's own words, without quoted passages or errors: what a cited figure may rest on."""
+
+    @property
+    def pictures(self) -> tuple[Picture, ...]:
+        return tuple(each for each in self.passages if isinstance(each, Picture))
 
 
 def plainly(passage: Passage) -> str:

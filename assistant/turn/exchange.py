@@ -7,11 +7,11 @@ from functools import partial
 from itertools import islice
 
 from assistant.conversation.conversation import Conversation
-from assistant.errors import ContextOverflow, ProviderError, ToolsRefused
+from assistant.errors import ContextOverflow, PicturesRefused, ProviderError, ToolsRefused
 from assistant.events import Event, Notice, Retrieved, Summarising, Thinking
 from assistant.messages import Message, Summary, Turn, Usage
 from assistant.providers import Reply, Request
-from assistant.turn import prompts
+from assistant.turn import prompts, seeing
 from assistant.turn.budget import Prompt, PromptParts, fit
 from assistant.turn.model import Model
 from assistant.turn.summary import plan_summary
@@ -38,8 +38,10 @@ class Exchange:
         self._parts = parts
         self._count: Count = upper_bound
         self._closing: list[Message] = []
+        self._sees = True
+        self._is_outdated = False
         self.retrieved: dict[int, Passage] = {}
-        """The retrieved passages that any request has held."""
+        """The retrieved passages and the pictures that any request has held."""
         self.prompt = Prompt(
             system="",
             tools=(),
@@ -54,6 +56,8 @@ class Exchange:
                 self.prompt.messages[:0] = turn.messages
             yield Retrieved(dict(self.prompt.passages))
             return
+        if self._parts.tools and not seeing.may_see(self._model, self._conversation):
+            self._stop_showing_pictures()
         await self._refit()
         if self.summary.turns + self.prompt.turns < len(self._conversation):
             async with aclosing(self._summarise()) as events:
@@ -78,8 +82,8 @@ class Exchange:
         return self._send(must_answer=True)
 
     async def _send(self, must_answer: bool) -> AsyncGenerator[Event, None]:
-        """Send less if the server refuses the length or the tools."""
-        if (self.steps or self._closing) and await self._room() < 0:
+        """Send less if the server refuses the length, the tools or the pictures."""
+        if self._is_outdated or ((self.steps or self._closing) and await self._room() < 0):
             await self._refit()
         overflows = 0
         while True:
@@ -101,6 +105,12 @@ class Exchange:
                 self._model.takes_tools = False
                 self._parts = replace(self._parts, tools=())
                 yield Notice(f"{self._model.provider.name} takes no tools. Going on without them.")
+            except PicturesRefused as refusal:
+                if not self._sees:
+                    raise
+                self._model.provider.takes_pictures = False
+                self._stop_showing_pictures()
+                yield Notice(f"{refusal} Going on without them.")
             except ContextOverflow as overflow:
                 if (overflows := overflows + 1) > MOST_OVERFLOWS:
                     raise
@@ -111,8 +121,11 @@ class Exchange:
             await self._refit()
 
     def add_round(self, results: Sequence[Message]) -> None:
-        self.steps += [self.message, *results]
-        self.prompt.messages.extend([self.message, *results])
+        added = [self.message, *(results if self._sees else seeing.unseen(results))]
+        self.prompt.messages.extend(added)
+        steps = [*self.steps, *added]
+        self.steps = seeing.with_latest_pictures(steps)
+        self._is_outdated = self.steps != steps
 
     async def characters_for_results(self) -> int:
         """The room that is left, or else a share that a new prompt can make."""
@@ -120,7 +133,7 @@ class Exchange:
         return max(await self._room(), least) * CHARACTERS_PER_TOKEN
 
     def turn(self) -> Turn:
-        """The finished exchange, without the thinking that is valid only within it."""
+        """The finished exchange, without what is valid only within it."""
         name = self._model.provider.name
         if self.message.tool_calls and not self.message.content.strip():
             raise ProviderError(f"{name} kept calling tools and gave no answer.")
@@ -131,7 +144,7 @@ class Exchange:
         return Turn(
             question=self._parts.question,
             answer=answer,
-            steps=tuple(replace(step, native=None) for step in self.steps),
+            steps=tuple(map(seeing.for_later_turns, self.steps)),
             model=name,
             usage=self.usage,
         )
@@ -154,8 +167,14 @@ class Exchange:
 
     def _take(self, reply: Reply) -> None:
         self.usage += reply.usage
+        pictures = [picture for message in self.prompt.messages for picture in message.pictures]
         self.retrieved |= self.prompt.passages
+        self.retrieved |= zip(self._conversation.number(pictures), pictures, strict=True)
         self.message = reply.message
+
+    def _stop_showing_pictures(self) -> None:
+        self._sees, self.steps = False, seeing.unseen(self.steps)
+        self._parts = replace(self._parts, tools=seeing.without_viewer(self._parts.tools))
 
     def _cut_short(self, request: Request) -> Notice:
         """Say which limit the reply reached. Raises if it holds no answer."""
@@ -190,6 +209,7 @@ class Exchange:
             yield Notice("The older turns could not be summarised, so the model will not see them.")
 
     async def _refit(self) -> None:
+        self._is_outdated = False
         parts = replace(
             self._parts,
             summary=self.summary.text,

@@ -121,7 +121,9 @@ class Orchestrator:
             call.name, call.arguments, consent=self.consent, show=sources.show, room=room
         )
         sources.facts.append(result.facts)
-        return Message("tool", result.text, call_id=call.id, is_error=result.is_error)
+        return Message(
+            "tool", result.text, call_id=call.id, is_error=result.is_error, pictures=result.pictures
+        )
 
 
 _ROUND_LIMIT = "Reached the limit of {} tool round{}, so the model answers from what it has."

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from assistant.citations import find_marks
 from assistant.conversation.conversation import Conversation
+from assistant.messages import Picture
 from assistant.tools.paging import as_shown
 from assistant.turn import prompts
 from assistant.turn.passage_finder import recent_turns
@@ -33,6 +34,8 @@ class Sources:
         """This turn's, those that recent answers rested on, and any older one that is cited."""
         known = {n: passage for turn in self._recent for n, passage in turn.sources.items()}
         known |= {**retrieved, **self.from_tools}
+        # A picture counts only if it reached the model in this turn, or is cited from an earlier.
+        known = {n: p for n, p in known.items() if n in retrieved or not isinstance(p, Picture)}
         for number in {n for mark in find_marks(said) for n in mark.numbers} - known.keys():
             if passage := self._conversation.source(number):
                 known[number] = passage

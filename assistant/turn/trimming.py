@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from assistant.messages import Message, Turn
+from assistant.messages import Message, Picture, Turn
 from assistant.turn.prompts import shortened
 from assistant.util.tokens import Count
 
@@ -12,15 +12,39 @@ CALL_TOKENS = 16
 STUB_CHARACTERS = 200
 TURNS_WITH_RESULTS = 3
 """Older tool results are seldom needed, are paid for in each request, and can be had again."""
+PIXELS_PER_TOKEN = 750  # Claude's rate, which is about the dearest.
+LEAST_PICTURE_TOKENS = 1000  # Some models scale each picture up to one size.
+NO_ROOM = "(The picture is left out for want of room.)"
 
 
 def size(messages: Iterable[Message], count: Count) -> int:
     return sum(
         MESSAGE_TOKENS
         + count(message.content)
+        + sum(map(picture_size, message.pictures))
         + sum(CALL_TOKENS + count(call.name) + count(call.arguments) for call in message.tool_calls)
         for message in messages
     )
+
+
+def picture_size(picture: Picture) -> int:
+    return max(picture.pixels // PIXELS_PER_TOKEN, LEAST_PICTURE_TOKENS)
+
+
+def without_pictures(message: Message, why: str) -> Message:
+    """The model is told, lest it describe what it cannot see."""
+    if not message.pictures:
+        return message
+    return replace(message, content=f"{why}\n{message.content}", pictures=())
+
+
+def with_pictures_within(messages: Iterable[Message], room: int) -> list[Message]:
+    """The messages, with only as many of the first pictures as fit."""
+    kept = []
+    for message in messages:
+        room -= sum(map(picture_size, message.pictures))
+        kept.append(message if room >= 0 else without_pictures(message, NO_ROOM))
+    return kept
 
 
 def shrink(messages: Iterable[Message], characters: int = STUB_CHARACTERS) -> list[Message]:
@@ -49,17 +73,23 @@ def shrink_to(messages: Sequence[Message], room: int, count: Count) -> list[Mess
 
 
 def fit_steps(steps: Sequence[Message], room: int, count: Count) -> list[Message]:
-    """This turn's tool rounds: earlier ones shrink, then the oldest go, then the last shrinks."""
+    """This turn's tool rounds: earlier ones shrink, then the oldest go, then the last shrinks.
+
+    A picture cannot shrink, so it is kept whole or left out.
+    """
     if size(steps, count) <= room:
         return list(steps)
     starts = [at for at, step in enumerate(steps) if step.role == "assistant"] or [0]
+    steps = [*with_pictures_within(steps[: starts[-1]], 0), *steps[starts[-1] :]]
     earlier = next(
         shrunk
         for start in starts
         if size(shrunk := shrink(steps[start : starts[-1]]), count) <= max(room // 3, 0)
     )
-    last = shrink_to(steps[starts[-1] :], room - size(earlier, count), count)
-    return [*earlier, *last]
+    room -= size(earlier, count)
+    words = size(shrink(with_pictures_within(steps[starts[-1] :], 0)), count)
+    last = with_pictures_within(steps[starts[-1] :], room - words)
+    return [*earlier, *shrink_to(last, room, count)]
 
 
 @dataclass(frozen=True, slots=True)

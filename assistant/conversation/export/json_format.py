@@ -23,6 +23,7 @@ class ExportedSource(_Strict):
     score: float
     relevance: float | None
     identity: DocumentIdentity | None = None
+    kind: str | None = None
 
 
 class ExportedCitation(_Strict):

@@ -4,6 +4,7 @@ import json
 from itertools import count
 
 from tests.support.servers.claude_cache import ClaudeCache, blocks_of
+from tests.support.servers.pictures import chat_picture, read_blocks
 from tests.support.servers.script import (
     Seen,
     pieces,
@@ -22,6 +23,7 @@ OPENAI_FAILURES = {
     "model": (404, "model_not_found", "The model does not exist."),
     "overflow": (400, "context_length_exceeded", "Your input exceeds the context window."),
     "tools": (400, None, "registry.ollama.ai/library/tiny:latest does not support tools"),
+    "pictures": (404, 404, "No endpoints found that support image input"),
     "overloaded": (503, None, "The server is overloaded."),
     "broken": (500, None, "Something went wrong with {key}."),
 }
@@ -63,8 +65,12 @@ class ChatProtocol:
         require(system["role"] == "system" and system["content"], "No system message")
         require(messages[0]["role"] == "user", "The first message must be the user's")
         require(messages[-1]["role"] != "assistant", "The last message is the assistant's")
-        waiting, ids = [], []
+        waiting, ids, said, pictures = [], [], [], []
         for message in messages:
+            text, images = read_blocks(message["content"] or "", "text", chat_picture)
+            require(message["role"] == "user" or not images, "Only the user may send an image")
+            said.append((message["role"], text))
+            pictures += images
             if message["role"] == "tool":
                 require(message["tool_call_id"] in waiting, "A tool message answers no call")
                 waiting.remove(message["tool_call_id"])
@@ -72,7 +78,7 @@ class ChatProtocol:
                 require(not waiting, "A tool call has no result")
             calls = message.get("tool_calls", [])
             require(message.get("tool_calls") != [], "tool_calls is empty")
-            require(calls or message["content"].strip(), "A message is empty")
+            require(calls or text.strip(), "A message is empty")
             for call in calls:
                 require_names([call["function"]["name"]])
                 require(isinstance(json.loads(call["function"]["arguments"]), dict), "Arguments")
@@ -88,8 +94,7 @@ class ChatProtocol:
             callers = [message for message in messages if "tool_calls" in message]
             require(all(each.get("reasoning_content") for each in callers), REASONING_MISSING)
         limit = body.get("max_tokens") or body.get("max_completion_tokens")
-        said = [(message["role"], message["content"] or "") for message in messages]
-        return Seen(body, text_of(system["content"]), said, tools, limit)
+        return Seen(body, text_of(system["content"]), said, tools, limit, pictures)
 
     def whole(self, say, body):
         message = {"role": "assistant", "content": say.text or None, "tool_calls": []}

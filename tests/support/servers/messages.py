@@ -6,6 +6,7 @@ from itertools import count
 from typing import ClassVar
 
 from tests.support.servers.claude_cache import ClaudeCache, blocks_of, unmarked
+from tests.support.servers.pictures import anthropic_picture, read_blocks
 from tests.support.servers.script import (
     Seen,
     pieces,
@@ -39,6 +40,7 @@ class MessagesProtocol:
         "model": (404, "not_found_error", "model: claude"),
         "overflow": (400, "invalid_request_error", "prompt is too long"),
         "tools": (400, "invalid_request_error", "tiny:latest does not support tools"),
+        "pictures": (400, "invalid_request_error", "Input tag does not match the expected tags"),
         "overloaded": (529, "overloaded_error", "Overloaded"),
         "broken": (500, "api_error", "Something went wrong with {key}."),
     }
@@ -59,7 +61,7 @@ class MessagesProtocol:
         require_plain_objects(tool["input_schema"] for tool in body.get("tools", []))
         messages = body["messages"]
         require(messages[0]["role"] == messages[-1]["role"] == "user", "The user begins and ends")
-        said, waiting, ids = [], [], []
+        said, waiting, ids, pictures = [], [], [], []
         for at, message in enumerate(messages):
             blocks = message["content"]
             require(blocks, "A message is empty")
@@ -80,12 +82,15 @@ class MessagesProtocol:
                     waiting.append(block["id"])
                     ids.append(block["id"])
                 else:
-                    text = block["text"] if block["type"] == "text" else block["content"]
+                    content = block["text"] if block["type"] == "text" else block["content"]
+                    text, images = read_blocks(content, "text", anthropic_picture)
+                    require(not (images and block.get("is_error")), "An error holds only text")
+                    pictures += images
                     require(text.strip(), "Text must not be empty")
                     said.append((message["role"] if block["type"] == "text" else "tool", text))
         require(not waiting, "A tool_use has no tool_result")
         require_names(ids)
-        return Seen(body, text_of(body["system"]), said, tools, body["max_tokens"])
+        return Seen(body, text_of(body["system"]), said, tools, body["max_tokens"], pictures)
 
     def whole(self, say, body):
         content = [

@@ -4,6 +4,7 @@ import json
 
 from assistant.util.tokens import estimate
 from tests.support.servers.chat import OPENAI_FAILURES
+from tests.support.servers.pictures import decoded
 from tests.support.servers.script import Seen, pieces, require, require_only
 
 
@@ -18,15 +19,17 @@ class OllamaProtocol:
     def __init__(self):
         self.stream_error = json.dumps(self.error(None, "The server is overloaded."))
         self.window, self.longest_window = 4096, 40_960
+        self.capabilities = ["completion", "tools"]
         self.pages = {
             "/api/ps": lambda: {
                 "models": [{"name": "qwen3:latest", "context_length": self.window}]
             },
             "/api/show": lambda: {
+                "capabilities": self.capabilities,
                 "model_info": {
                     "general.architecture": "qwen3",
                     "qwen3.context_length": self.longest_window,
-                }
+                },
             },
         }
 
@@ -48,6 +51,8 @@ class OllamaProtocol:
         tools = [tool["function"]["name"] for tool in body.get("tools", [])]
         said = [(message["role"], message["content"]) for message in messages]
         seen = Seen(body, system["content"], said, tools, body["options"]["num_predict"])
+        seen.pictures = [decoded(data) for each in messages for data in each.get("images", [])]
+        require("vision" in self.capabilities or not seen.pictures, "The model has no vision")
         room = min(body["options"]["num_ctx"], self.longest_window)
         require(estimate(seen.text) + seen.max_tokens <= room, "The reply has no room")
         return seen

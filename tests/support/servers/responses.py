@@ -3,6 +3,7 @@
 from itertools import count
 
 from tests.support.servers.chat import OPENAI_FAILURES, openai_error
+from tests.support.servers.pictures import read_blocks, responses_picture
 from tests.support.servers.script import (
     Seen,
     pieces,
@@ -37,7 +38,7 @@ class ResponsesProtocol:
         require_plain_objects(tool["parameters"] for tool in body.get("tools", []))
         items = body["input"]
         require(items[0].get("role") == "user", "The first item must be the user's")
-        said, waiting, ids = [], [], []
+        said, waiting, ids, pictures = [], [], [], []
         for before, item, after in zip([{}, *items], items, [*items[1:], {}], strict=False):
             kind = item.get("type", "message")
             if item.get("id") in self._after_reasoning.values():
@@ -52,7 +53,9 @@ class ResponsesProtocol:
             elif kind == "function_call_output":
                 require(item["call_id"] in waiting, "An output answers no call")
                 waiting.remove(item["call_id"])
-                said.append(("tool", item["output"]))
+                text, images = read_blocks(item["output"], "input_text", responses_picture)
+                said.append(("tool", text))
+                pictures += images
             else:
                 require(not waiting, "A call has no output")
                 require("id" not in item or "phase" in item, "A message has lost its phase")
@@ -62,7 +65,9 @@ class ResponsesProtocol:
                 said.append((item["role"], text))
         require(not waiting, "A call has no output")
         require_names(ids)
-        return Seen(body, body["instructions"], said, tools, body.get("max_output_tokens"))
+        return Seen(
+            body, body["instructions"], said, tools, body.get("max_output_tokens"), pictures
+        )
 
     def whole(self, say, body):
         output = []

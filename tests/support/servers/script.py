@@ -28,8 +28,8 @@ class Say:
 @dataclass
 class Fail:
     kind: str
-    """One of "key", "credit", "rate", "model", "overflow", "tools", "overloaded", "broken", or
-    on OpenAI's protocols "over rate"."""
+    """One of "key", "credit", "rate", "model", "overflow", "tools", "pictures", "overloaded",
+    "broken", or on OpenAI's protocols "over rate"."""
 
 
 @dataclass
@@ -50,6 +50,8 @@ class Seen:
     tools: list
     """Their names."""
     max_tokens: int
+    pictures: list = field(default_factory=list)
+    """Decoded, as Pillow's images."""
     headers: dict = field(default_factory=dict)
     query: str = ""
 
