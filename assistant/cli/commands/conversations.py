@@ -71,7 +71,7 @@ def show(name: NameOrLatest = None, as_json: AsJson = False) -> None:
     from assistant.cli.terminal.answers import print_transcript
 
     with ConversationStore() as store:
-        conversation = _open(store, name)
+        conversation = named_or_latest(store, name)
         if as_json:
             out.json(json.loads(to_json(conversation)))
             return
@@ -142,7 +142,7 @@ def export(
     """Write a conversation as Markdown, JSON or one HTML page.
 
     JSON can be imported again without loss. In HTML, each citation opens its passage with the
-    supporting sentence marked.
+    supporting sentence marked, and that part of a PDF's page stands beside it.
 
     \b
     Examples:
@@ -151,7 +151,7 @@ def export(
     """
     format_ = "json" if as_json else format_
     with ConversationStore() as store:
-        conversation = _open(store, name)
+        conversation = named_or_latest(store, name)
         if output and output != Path("-"):
             export_to(conversation, output, format_, replace=yes)
             note(f"Exported {conversation.name} to {output}.")
@@ -207,7 +207,7 @@ def print_conversations(listed: Sequence[ConversationInfo]) -> None:
     print_table([("NAME", "UPDATED", "TURNS", "FIRST QUESTION"), *rows], crop=True)
 
 
-def _open(store: ConversationStore, name: str | None) -> Conversation:
+def named_or_latest(store: ConversationStore, name: str | None) -> Conversation:
     conversation = store.latest() if name is None else store.open(name)
     if conversation is None:
         raise IbidError("There are no saved conversations yet.")

@@ -4,13 +4,15 @@ import json
 from pathlib import Path
 from typing import Literal
 
+from assistant.cli.startup import open_collection
 from assistant.cli.terminal.consent import confirm_replacing
 from assistant.cli.terminal.errors import WrongUse
 from assistant.conversation.conversation import Conversation
 from assistant.conversation.export.json import to_json
 from assistant.conversation.export.markdown import to_markdown
+from assistant.settings import Settings
 from assistant.util.sanitise import safe
-from ingest import IbidError
+from ingest import Collection, IbidError
 from ingest.system.writing import write_whole
 
 Format = Literal["markdown", "md", "json", "html"]
@@ -29,7 +31,11 @@ def export_to(
         raise WrongUse(
             f"A conversation cannot be written as {path.suffix}. Use .md, .html or .json."
         )
-    content = safe(exported(conversation, format_)).encode()
+    write_output(path, safe(exported(conversation, format_)).encode(), replace=replace)
+
+
+def write_output(path: Path, content: bytes, *, replace: bool) -> None:
+    """A new file is for the user's eyes alone."""
     if path.exists() and not path.is_file():  # A device or a pipe, which holds nothing to lose.
         path.write_bytes(content)
         return
@@ -48,5 +54,12 @@ def exported(conversation: Conversation, format_: Format | None) -> str:
     if format_ == "html":
         from assistant.conversation.export.html import to_html
 
-        return to_html(conversation)
+        with collection_of(conversation) as collection:
+            return to_html(conversation, collection)
     return to_markdown(conversation)
+
+
+def collection_of(conversation: Conversation) -> Collection:
+    """The one that its latest turn searched, or else the usual one."""
+    scope = conversation.setup and conversation.setup.scope
+    return open_collection(Settings.load(), scope.collection if scope else None)

@@ -39,7 +39,9 @@ def _block(block: VerdictGroup) -> str:
 def source_line(citation: Citation) -> str:
     passage = citation.passage
     where = ", ".join(filter(None, [passage.source, str(passage.place)]))
-    return f"- [{citation.number}] {plain(where)}: “{plain(citation.quote)}”"
+    date = f" ({passage.identity.date})" if passage.identity.date else ""
+    quote = f": “{plain(citation.quote)}”" if citation.quote else ""
+    return f"- [{citation.number}] {plain(where + date)}{quote}"
 
 
 def plain(text: str) -> str:

@@ -1,0 +1,163 @@
+"""`ibid open`, and the chat's `/open`."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from assistant.cli.commands.conversations import named_or_latest
+from assistant.cli.commands.exporting import collection_of, write_output
+from assistant.cli.options import AsJson, complete_conversation
+from assistant.cli.terminal.errors import WrongUse
+from assistant.cli.terminal.labels import file_link, short_path
+from assistant.cli.terminal.output import Styled, note, one_line, out, warn
+from assistant.conversation.conversation import Conversation
+from assistant.conversation.store import ConversationStore
+from assistant.messages import Citation
+from ingest import IbidError
+
+if TYPE_CHECKING:
+    from assistant.conversation.cited_pages import CitedPage
+    from ingest import Collection
+    from ingest.pictures import PagePicture
+
+
+def open_source(
+    number: Annotated[
+        str, typer.Argument(metavar="[N]", help="A source's number. By default, the first cited.")
+    ] = "",
+    conversation: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", autocompletion=complete_conversation, help="By default, the latest."
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write a .png or an .html file."),
+    ] = None,
+    text: Annotated[bool, typer.Option("--text", help="Only print; open no window.")] = False,
+    as_json: AsJson = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Replace FILE if it exists.")] = False,
+) -> None:
+    """Show a source of the latest answer, with the quoted words marked.
+
+    It prints the words in the text around them. On a desktop, the page of a PDF or an image also
+    opens as a picture.
+
+    \b
+    Examples:
+      ibid open 2
+      ibid open 2 -o page.png
+      ibid open 2 --conversation lease -o source.html
+    """
+    if output and output.suffix.lower() not in (".png", ".html", ".htm"):
+        raise WrongUse(f"A source cannot be written as {output.name}. Use .png or .html.")
+    with ConversationStore() as store:
+        held = named_or_latest(store, conversation)
+        if not (output or text or as_json):
+            show_source(held, number)
+            return
+        with collection_of(held) as collection:
+            label, cited = _find(held, number, collection)
+            if output:
+                write_output(output, _as_file(label, cited, output), replace=yes)
+                note(f"Wrote {output}.")
+    if as_json:
+        place = cited.place
+        where = {"source": cited.source, "page": place.page or place.slide}
+        before, quote, after = cited.quotation.before, cited.quotation.words, cited.quotation.after
+        words = {"before": before, "quote": quote, "after": after}
+        out.json(where | {"place": place.to_dict(), **words, "changed": cited.is_changed})
+    else:
+        _print(label, cited)
+
+
+def show_source(conversation: Conversation, number: str = "") -> None:
+    """Print it and, where there is a screen, show its page."""
+    from assistant.cli.terminal import viewer
+    from assistant.conversation.cited_pages import may_be_page
+
+    with collection_of(conversation) as collection:
+        label, cited = _find(conversation, number, collection)
+        _print(label, cited)
+        if viewer.has_screen():
+            if picture := _picture(cited):
+                note(f"Opened {viewer.show_picture(picture.data)}.")
+        elif cited.holder and may_be_page(cited.place):
+            note(f"There is no screen. `ibid open {label[1:-1]} -o source.html` writes the page.")
+
+
+def _find(
+    conversation: Conversation, number: str, collection: "Collection"
+) -> tuple[str, "CitedPage"]:
+    from assistant.conversation.cited_pages import SourceLost, cited_page
+
+    citation, cited_at = _citation(conversation, number)
+    source = citation.passage.source
+    collection.refresh([source], collection.scope(source))
+    try:
+        cited = cited_page(citation, cited_at, collection)
+    except SourceLost as cause:
+        raise IbidError(f"{short_path(source)} {cause}.") from None
+    if cited.notice:
+        warn(f"{short_path(source)} {cited.notice}.")
+    return f"[{citation.number}]", cited
+
+
+def _citation(conversation: Conversation, number: str) -> tuple[Citation, str]:
+    """With when it was made. Numbers hold for a whole conversation, so older ones work too."""
+    match = re.fullmatch(r"\[?(\d{1,9})]?|", number.strip())
+    if not match:
+        raise WrongUse(f"{one_line(number, 20)!r} is not a source's number, such as 2.")
+    if not (latest := conversation.last_turn):
+        raise IbidError("Nothing has been asked yet.")
+    for turn in conversation.newest_first() if match[1] else [latest]:
+        for citation in turn.citations:
+            if not match[1] or citation.number == int(match[1]):
+                if turn is not latest:
+                    note(f"That is a source of an earlier answer: {one_line(turn.question, 80)}")
+                return citation, turn.created
+    numbers = ", ".join(str(n) for n in sorted(each.number for each in latest.citations))
+    missing = f"There is no source {match[1]}. " if match[1] else ""
+    raise IbidError(f"{missing}The latest answer cites {numbers or 'nothing'}.")
+
+
+def _print(label: str, cited: "CitedPage") -> None:
+    """Where there is no colour, signs mark the words."""
+    where = one_line(str(cited.place))
+    link = file_link(cited.source, None if cited.place.part else cited.place.page)
+    out.line(link, f", {where}" if where else "", label=Styled(f"{label} ", "bold"))
+    words, before, after = cited.quotation
+    if words:
+        marked = Styled(words, "bold reverse yellow") if out.is_terminal else f">>>{words}<<<"
+        out.line(before, marked, after, indent=4)
+    else:
+        out.line("The answer rests on a picture of this page.", indent=4)
+
+
+def _picture(cited: "CitedPage") -> "PagePicture | None":
+    from ingest.pictures import Framing, NoPicture, NotAPage
+
+    try:
+        picture = cited.picture(Framing.PAGE)
+    except NotAPage:
+        return None
+    except NoPicture as cause:
+        warn(f"The page is not shown: {cause}.")
+        return None
+    if cited.quotation.words and not picture.is_marked:
+        warn("The quoted words could not be found on the page, so nothing is marked.")
+    return picture
+
+
+def _as_file(label: str, cited: "CitedPage", output: Path) -> bytes:
+    from assistant.conversation.export.html import source_to_html
+
+    picture = _picture(cited)
+    if output.suffix.lower() != ".png":
+        return source_to_html(label, cited, picture).encode()
+    if not picture:
+        raise IbidError("This source has no page to draw. An .html file takes its text.")
+    return picture.data
