@@ -38,7 +38,7 @@ def from_text_layer(page: Any) -> Lettering:
         return Lettering()
     origin, right, down = np.array([_on_page(page, *at) for at in [(0, 0), (1, 0), (0, 1)]])
     boxes = _bounds((np.array(corners) - origin) @ np.linalg.inv([right - origin, down - origin]))
-    is_shown = ((boxes[:, :2] <= 1) & (boxes[:, 2:] >= 0)).all(1)
+    is_shown = (boxes[:, :2].max(1) <= 1) & (boxes[:, 2:].min(1) >= 0)
     text = "".join(each if shown else " " for each, shown in zip(characters, is_shown, strict=True))
     return Lettering(text, boxes)
 

@@ -75,7 +75,7 @@ class _PageLetters:
         self._boxes = lettering.boxes[self._characters]
         # PDFium may put no space between cells, so a gap also ends a word.
         gaps, sizes = _gaps_and_sizes(self._boxes[:-1], self._boxes[1:])
-        apart = (gaps > sizes / 3).any(1).nonzero()[0] + 1
+        apart = np.flatnonzero((gaps > sizes / 3).any(1)) + 1
         self._edges = {0, *accumulate(map(len, words)), *apart.tolist()}
 
     def places(self, run: str) -> list[range]:
