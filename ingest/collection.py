@@ -102,17 +102,19 @@ class Collection:
         include: Sequence[str] = (),
         exclude: Sequence[str] = (),
         quick: bool = False,
+        cluster: str | None = None,
         on_progress: OnProgress = ignore_progress,
     ) -> IngestReport:
         """Add files and folders or bring them up to date; with no paths, all that are known.
 
         `quick` returns once the text is searchable, with vectors only if they take a moment.
+        `cluster` is the address of a Dask scheduler, whose workers are sent the documents.
         """
         request = SyncRequest(_spellings(paths), "keep", include, exclude)
         roots = self.catalog.roots.by_path().values() if self.exists() else ()
         if not request.paths and all(root.one_off for root in roots):
             raise IbidError(f"The collection {self.name} is empty. Name a folder to ingest.")
-        return self._sync(request, quick, on_progress)
+        return self._sync(request, quick, on_progress, cluster)
 
     def visit(
         self,
@@ -135,16 +137,23 @@ class Collection:
         *,
         include: Sequence[str] = (),
         exclude: Sequence[str] = (),
+        cluster: str | None = None,
         on_progress: OnProgress = ignore_progress,
     ) -> Iterator[IngestReport]:
         """Ingest, then again after each change, for as long as the caller goes on asking."""
         from ingest.pipeline.watch import changes_under
 
         request = SyncRequest(_spellings(paths), "follow")
-        last = self.ingest(request.paths, include=include, exclude=exclude, on_progress=on_progress)
+        last = self.ingest(
+            request.paths,
+            include=include,
+            exclude=exclude,
+            cluster=cluster,
+            on_progress=on_progress,
+        )
         yield last
         for _ in changes_under(self.stores, request.paths):
-            report = self._sync(request, False, on_progress)
+            report = self._sync(request, False, on_progress, cluster)
             news = {*report.failed, *report.missing} - {*last.failed, *last.missing}
             if report.added or report.updated or report.removed or news:
                 yield report
@@ -277,22 +286,28 @@ class Collection:
                 self._stores = Stores(make_private(self.folder), self.options)
             return self._stores
 
-    def _pipeline(self, on_progress: OnProgress = ignore_progress) -> Pipeline:
+    def _pipeline(self) -> Pipeline:
         """Imported late, so that `status` and the like load no index."""
         from ingest.pipeline import Pipeline
 
-        return Pipeline(self.stores, on_progress)
+        return Pipeline(self.stores)
 
-    def _sync(self, request: SyncRequest, quick: bool, on_progress: OnProgress) -> IngestReport:
+    def _sync(
+        self, request: SyncRequest, quick: bool, on_progress: OnProgress, cluster: str | None = None
+    ) -> IngestReport:
+        from ingest.pipeline import Pipeline
+        from ingest.pipeline.cluster import workers_at
+
         paths = resolved_paths(request.paths)
-        if request.purpose != "follow":
-            for path in paths:
-                if not (os.path.exists(path) or self._knows(path)):
-                    raise IbidError(f"There is no file or folder {path}.")
-            self._open(create=True)
+        for path in paths if request.purpose != "follow" else ():
+            if not (os.path.exists(path) or self._knows(path)):
+                raise IbidError(f"There is no file or folder {path}.")
         named = self.scope(paths) if request.is_one_off else self.scope().narrowed(paths)
         finished = named if quick or request.is_one_off else self.scope()
-        report = self._pipeline(on_progress).ingest(request, finished, quick=quick)
+        with workers_at(cluster) as workers:
+            stores = self._open(create=request.purpose != "follow")
+            report = Pipeline(stores, on_progress, workers).ingest(request, finished, quick=quick)
+            report.refused_workers = workers.refused
         report.without_text = self.view(named).without_text()
         return report
 

@@ -30,6 +30,8 @@ class IngestReport:
     """Passwords, keys and tokens in the files that were read, which were not stored."""
     missing: list[Problem] = field(default_factory=list)
     """Followed paths that were deleted, moved or are out of reach. The reason follows the path."""
+    refused_workers: list[Problem] = field(default_factory=list)
+    """Those of the cluster that got no work, or no more. The reason follows the address."""
 
 
 @dataclass(frozen=True, slots=True)

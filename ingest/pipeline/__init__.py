@@ -11,6 +11,7 @@ only the first, so it never waits for another terminal's vectors.
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 
 from ingest.discovery.root import SyncRequest
 from ingest.pipeline.changes import changes_in, find_changes
@@ -18,8 +19,10 @@ from ingest.pipeline.embedding import adopt_embedder, embed
 from ingest.pipeline.ocr import read_scans
 from ingest.pipeline.reading import TextWriter
 from ingest.pipeline.roots import RootEditor
+from ingest.pipeline.workers import THIS_MACHINE, Workers
 from ingest.reports import IngestReport, OnProgress, Progress, ignore_progress
 from ingest.scope import Scope
+from ingest.store.catalog.texts import ScannedPage
 from ingest.store.stores import Stores
 from ingest.system.paths import innermost
 from ingest.view import View
@@ -35,6 +38,7 @@ REFRESH_PATIENCE_SECONDS = 3
 class Pipeline:
     stores: Stores
     on_progress: OnProgress = ignore_progress
+    workers: Workers = THIS_MACHINE
 
     def ingest(self, request: SyncRequest, scope: Scope, *, quick: bool) -> IngestReport:
         """Sync the request's paths, then do the slow work for what the scope sees."""
@@ -49,6 +53,8 @@ class Pipeline:
                 changes = find_changes(stores.catalog, editor, request, report)
                 writer = self._commit(editor, report, changes.to_drop)
                 writer.read(changes.to_read)
+                if self.workers is not THIS_MACHINE:
+                    writer.drop(self._kept_out_with_work_left())
                 writer.erase_unused()  # The files can be searched from here on.
                 writer.purge()
             if not quick:
@@ -60,11 +66,8 @@ class Pipeline:
     def finish(self, scope: Scope, report: IngestReport) -> None:
         """Do all the OCR and embedding that is left. Use it under the ingest lock."""
         catalog = self.stores.catalog
-        scans = View(catalog, scope).awaiting_ocr()
-        report.secrets_blanked += read_scans(self.stores, scans, self.on_progress)
-        report.embedded = embed(
-            self.stores, View(catalog, scope).awaiting_vectors(), self.on_progress
-        )
+        self._read_scans(View(catalog, scope).awaiting_ocr(), report)
+        self._embed(View(catalog, scope).awaiting_vectors(), report)
         catalog.vectors.erase_unused()
         self.stores.chroma.catch_up(self.on_progress)
 
@@ -106,7 +109,7 @@ class Pipeline:
         self, editor: RootEditor, report: IngestReport, to_drop: Iterable[str] = ()
     ) -> TextWriter:
         """A file must never outlast the root or rule that decides who sees it."""
-        writer = TextWriter(self.stores, report, self.on_progress)
+        writer = TextWriter(self.stores, report, self.on_progress, self.workers)
         with self.stores.catalog.database.transaction():
             writer.drop([*editor.save(), *to_drop])
         return writer
@@ -115,6 +118,19 @@ class Pipeline:
         catalog = self.stores.catalog
         view = View(catalog, scope)
         if (scans := view.awaiting_ocr()) and len(scans) >= STRAY_SCANS * view.count_passages():
-            report.secrets_blanked += read_scans(self.stores, scans, self.on_progress)
+            self._read_scans(scans, report)
         if len(awaited := view.awaiting_vectors()) <= MOMENT_PASSAGES:
-            report.embedded = embed(self.stores, awaited, self.on_progress)
+            self._embed(awaited, report)
+
+    def _read_scans(self, scans: list[ScannedPage], report: IngestReport) -> None:
+        report.secrets_blanked += read_scans(self.stores, scans, self.on_progress, self.workers)
+
+    def _embed(self, passages: list[int], report: IngestReport) -> None:
+        report.embedded = embed(self.stores, passages, self.on_progress, workers=self.workers)
+
+    def _kept_out_with_work_left(self) -> list[str]:
+        """An ingest also finishes folders that it has not scanned, and would send their files."""
+        catalog = self.stores.catalog
+        contents = {scan.content for scan in catalog.texts.awaiting_ocr()}
+        copies = catalog.files.paths_of(contents | catalog.vectors.awaiting_contents())
+        return changes_in(catalog, chain(*copies.values())).to_drop

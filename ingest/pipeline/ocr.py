@@ -1,14 +1,19 @@
 """The second stage of an ingest: give scanned pages their text."""
 
 import os
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 
 from ingest.chunking import Chunked, chunk
+from ingest.discovery.scan import patterns_in
 from ingest.document import Place, Section
-from ingest.errors import Unreadable
+from ingest.errors import IbidError, Unreadable
 from ingest.identity import with_scanned
+from ingest.pipeline.changes import changes_in
 from ingest.pipeline.reader_pool import ReaderPool
+from ingest.pipeline.workers import THIS_MACHINE, Workers
 from ingest.reports import OnProgress, Progress
 from ingest.store.catalog import Catalog
 from ingest.store.catalog.texts import ScannedPage
@@ -16,9 +21,16 @@ from ingest.store.stores import Stores
 from ingest.text.secrets import BLANKED
 
 SCANS_PER_SAVE = 16
+SAVING_SHARE = 0.02
+"""Of the time, at most. Each save writes the whole file anew, so a long one is saved less often."""
 
 
-def read_scans(stores: Stores, scans: Sequence[ScannedPage], on_progress: OnProgress) -> int:
+def read_scans(
+    stores: Stores,
+    scans: Sequence[ScannedPage],
+    on_progress: OnProgress,
+    workers: Workers = THIS_MACHINE,
+) -> int:
     """Return how many secrets were blanked in them."""
     catalog = stores.catalog
     paths = catalog.files.paths_of({scan.content for scan in scans})
@@ -26,24 +38,52 @@ def read_scans(stores: Stores, scans: Sequence[ScannedPage], on_progress: OnProg
     scans = [scan for scan in scans if scan.content in present]
     if not scans:
         return 0
-    secrets = 0
+    secrets = done = 0
     on_progress(Progress("ocr", 0, len(scans)))
-    with ReaderPool() as pool:
-        found = pool.run_ocr((present[scan.content], scan.place) for scan in scans)
-        done = 0
+    with ReaderPool(workers) as pool:
+        pages = ((present[scan.content], scan.place) for scan in scans)
+        found = pool.run_ocr(pages, lambda path: _must_stay_here(catalog, path))
         for content, group in groupby(scans, lambda scan: scan.content):
-            unsaved = []
-            for scan in group:
-                unsaved.append((scan, text := next(found)))
-                secrets += str(text).count(BLANKED)
-                done += 1
-                on_progress(Progress("ocr", done, len(scans)))
-                if len(unsaved) == SCANS_PER_SAVE:
-                    _save(catalog, content, unsaved)
-                    unsaved = []
-            _save(catalog, content, unsaved)
+            with _saving(catalog, content) as keep:
+                for scan in group:
+                    keep(scan, text := next(found))
+                    secrets += str(text).count(BLANKED)
+                    done += 1
+                    on_progress(Progress("ocr", done, len(scans)))
     stores.keywords.catch_up()
     return secrets
+
+
+def _must_stay_here(catalog: Catalog, path: str) -> bool:
+    """OCR takes hours, in which time the file may have been removed or excluded."""
+    record = catalog.files.get(path)
+    try:
+        return not record or bool(patterns_in(record.stamp) or changes_in(catalog, [path]))
+    except IbidError:
+        return True
+
+
+@contextmanager
+def _saving(
+    catalog: Catalog, content: int
+) -> Iterator[Callable[[ScannedPage, str | Unreadable], None]]:
+    """Yield a function that takes each page's text. All that it took is saved, come what may."""
+    unsaved: list[tuple[ScannedPage, str | Unreadable]] = []
+    due = 0.0
+
+    def keep(scan: ScannedPage, text: str | Unreadable) -> None:
+        nonlocal due
+        unsaved.append((scan, text))
+        if len(unsaved) >= SCANS_PER_SAVE and (started := time.monotonic()) >= due:
+            _save(catalog, content, unsaved)
+            unsaved.clear()
+            due = started + (time.monotonic() - started) / SAVING_SHARE
+
+    try:
+        yield keep
+    finally:
+        if unsaved:
+            _save(catalog, content, unsaved)
 
 
 def with_earlier_ocr(

@@ -1,15 +1,15 @@
-"""Read and chunk files on every core, each in a process that may safely fail."""
+"""Read and chunk files on every core of the workers, each in a process that may safely fail."""
 
 import hashlib
 import os
-import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import groupby
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import NamedTuple, Self
 
 from ingest import limits, readers
 from ingest.chunking import Chunked, chunk
@@ -18,23 +18,17 @@ from ingest.discovery.scan import is_edited, patterns_in, stamp
 from ingest.document import Document, Place
 from ingest.errors import Unreadable
 from ingest.identity import Identities, identify
+from ingest.pipeline.workers import (
+    THIS_MACHINE,
+    FileAtWork,
+    Inaccessible,
+    LocalFile,
+    ReaderProcesses,
+    Workers,
+    ahead_of_use,
+)
 from ingest.system.cores import usable_cores
-from ingest.system.worker import Worker, WorkerDied
 from ingest.text.secrets import BLANKED
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-# How far reading may run ahead of storing. Both bound the memory in use.
-_FILES_AHEAD_PER_CORE = 8
-_BYTES_AHEAD = 100_000_000
-# PDFium frees a page as thousands of small blocks, and the next page wants the same again.
-_ALLOCATOR = ("mxfast=0", "trim_threshold=16000000", "mmap_threshold=8000000")
-_ENVIRONMENT = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{each}" for each in _ALLOCATOR)}
-
-
-class Inaccessible(Unreadable):
-    """The cause lies outside the file's content, so the next ingest tries it again."""
 
 
 @dataclass(slots=True)
@@ -54,41 +48,57 @@ class FileText:
     def secrets(self) -> int:
         return sum(each.section.text.count(BLANKED) for each in self.chunks)
 
+    def add(self, document: Document, chunks: list[Chunked], identities: Identities) -> None:
+        """Take in the next part of the file."""
+        self.chunks += chunks
+        self.identities |= identities
+        self.scans += document.scans
+        self.readers |= document.readers
+        self.running_lines |= document.running_lines
+
 
 _Part = tuple[Document, list[Chunked], Identities]
+_Started = tuple[FileText, list[Future[_Part]]]
+"""A file with its first part read, and the parts that are to come."""
+
+
+class _ScanTask(NamedTuple):
+    texts: Future[list[str | Unreadable]]
+    file: FileAtWork
+    frees: int
+    """The size of the file if this is its last task, or else 0."""
 
 
 class ReaderPool:
-    def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(usable_cores(), thread_name_prefix="reader")
-        self._workers: dict[int, Worker] = {}
-        self._closed = False
+    def __init__(self, workers: Workers = THIS_MACHINE) -> None:
+        self._workers = workers
+        self._threads = ThreadPoolExecutor(workers.capacity.threads, thread_name_prefix="reader")
+        self._processes = ReaderProcesses(usable_cores())
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for worker in list(self._workers.values()):
-            worker.kill()
+        self._processes.close()
 
     def read(
         self, stamps: dict[str, str], is_known: Callable[[str], bool]
     ) -> Iterator[tuple[str, FileText | Unreadable]]:
         """In the order given. A file whose digest is known is not read again."""
-        started = self._in_order(
-            lambda path: self._start(path, patterns_in(stamps[path]), is_known), stamps, _size
-        )
-        for path, future in started:
+
+        def start(path: str) -> tuple[str, FileAtWork, Future[_Started]]:
+            patterns = patterns_in(stamps[path])
+            file = self._open(path, stays_here=bool(patterns))
+            return path, file, self._threads.submit(self._start, path, file, patterns, is_known)
+
+        started = ahead_of_use(map(start, stamps), self._workers, lambda each: _size(each[0]))
+        for path, file, future in started:
             try:
-                reading, parts = future.result()
-                for document, chunks, identities in (part.result() for part in parts):
-                    reading.chunks += chunks
-                    reading.identities |= identities
-                    reading.scans += document.scans
-                    reading.readers |= document.readers
-                    reading.running_lines |= document.running_lines
+                with closing(file):
+                    reading, parts = future.result()
+                    for part in parts:
+                        reading.add(*part.result())
                 reading.stamp = stamp(os.stat(path), patterns_in(stamps[path]))
                 if is_edited(stamps[path], reading.stamp):
                     raise Inaccessible("changed while it was being read")
@@ -99,67 +109,53 @@ class ReaderPool:
             else:
                 yield path, reading
 
-    def run_ocr(self, pages: Iterable[tuple[str, Place]]) -> Iterator[str | Unreadable]:
-        def run_ocr(page: tuple[str, Place]) -> str | Unreadable:
-            try:
-                return self._call(readers.run_ocr, Path(page[0]), page[1])
-            except Unreadable as problem:
-                return problem
-
-        return (future.result() for _, future in self._in_order(run_ocr, pages))
-
-    def _in_order(
+    def run_ocr(
         self,
-        task: Callable[[Item], Result],
-        items: Iterable[Item],
-        size_of: Callable[[Item], int] = lambda item: 0,
-    ) -> Iterator[tuple[Item, Future[Result]]]:
-        ahead: deque[tuple[Item, Future[Result]]] = deque()
-        sizes: deque[int] = deque()
-        cores = usable_cores()
-        for item in items:
-            ahead.append((item, self._threads.submit(task, item)))
-            sizes.append(size_of(item))
-            while len(ahead) > cores * _FILES_AHEAD_PER_CORE or (
-                len(ahead) > 1 and sum(sizes) > _BYTES_AHEAD
-            ):
-                sizes.popleft()
-                yield ahead.popleft()
-        while ahead:
-            yield ahead.popleft()
+        pages: Iterable[tuple[str, Place]],
+        stays_here: Callable[[str], bool] = lambda path: False,
+    ) -> Iterator[str | Unreadable]:
+        """In the order given, which keeps a file's pages together."""
+
+        def tasks() -> Iterator[_ScanTask]:
+            for path, group in groupby(pages, lambda page: page[0]):
+                calls = [(place,) for _, place in group]
+                file = self._open(path, stays_here=stays_here(path))
+                step = self._workers.capacity.pages_per_task
+                for start in range(0, len(calls), step):
+                    some = calls[start : start + step]
+                    texts = self._threads.submit(file.run, readers.run_ocr, some)
+                    is_last = start + step >= len(calls)
+                    yield _ScanTask(texts, file, max(_size(path), 1) if is_last else 0)
+
+        for task in ahead_of_use(tasks(), self._workers, lambda task: task.frees):
+            texts = task.texts.result()
+            if task.frees:
+                task.file.close()
+            yield from texts
+
+    def _open(self, path: str, *, stays_here: bool) -> FileAtWork:
+        """An archive with members that are kept out must stay here, since it would go whole."""
+        file = LocalFile(Path(path), self._processes)
+        return file if stays_here else self._workers.take(file)
 
     def _start(
-        self, path: str, patterns: list[str], is_known: Callable[[str], bool]
-    ) -> tuple[FileText, list[Future[_Part]]]:
+        self, path: str, file: FileAtWork, patterns: list[str], is_known: Callable[[str], bool]
+    ) -> _Started:
+        def read(number: int) -> _Part:
+            [part] = file.run(_read_part, [(number, patterns)])
+            if isinstance(part, Unreadable):
+                raise part
+            return part
+
         reading = _hashed(Path(path))
         if patterns:
             reading.digest = hashlib.sha256(repr([reading.digest, patterns]).encode()).hexdigest()
         if is_known(reading.digest):
             return reading, []
-        document, reading.chunks, reading.identities = self._call(_read_part, path, 0, patterns)
-        reading.title, reading.scans = document.title, document.scans
-        reading.readers, reading.running_lines = document.readers, document.running_lines
-        later = range(1, document.parts)
-        return reading, [
-            self._threads.submit(self._call, _read_part, path, n, patterns) for n in later
-        ]
-
-    def _call(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        worker = self._workers.setdefault(threading.get_ident(), Worker(environment=_ENVIRONMENT))
-        if self._closed:
-            raise Inaccessible("cancelled")
-        try:
-            return worker.call(
-                function, *arguments, timeout=limits.READ_SECONDS, memory=limits.READER_MEMORY_BYTES
-            )
-        except WorkerDied as error:
-            # A crash can come from outside, and costs little to repeat. A limit would be met again.
-            kind = Inaccessible if error.crashed else Unreadable
-            raise kind(f"its reader {error}") from None
-        except Unreadable:
-            raise
-        except Exception as error:
-            raise Inaccessible(f"its reader failed: {error}") from None
+        document, chunks, identities = read(0)
+        reading.title = document.title
+        reading.add(document, chunks, identities)
+        return reading, [self._threads.submit(read, n) for n in range(1, document.parts)]
 
 
 def _size(path: str) -> int:
@@ -190,10 +186,10 @@ def _without_members(document: Document, patterns: Patterns) -> Document:
     )
 
 
-def _read_part(path: str, part: int, patterns: list[str]) -> _Part:
-    document = readers.read(Path(path), part)
+def _read_part(path: Path, part: int, patterns: list[str]) -> _Part:
+    document = readers.read(path, part)
     if patterns:
         document = _without_members(document, Patterns(patterns, any_case=True))
     chunks = [chunk(section) for section in document.sections if section.text.strip()]
-    identities = identify(document, Path(path), is_start=part == 0)
+    identities = identify(document, path, is_start=part == 0)
     return replace(document, sections=[], stated={}), chunks, identities

@@ -9,7 +9,8 @@ from ingest.discovery.scan import is_edited
 from ingest.errors import Skipped, Unreadable
 from ingest.identity import with_scanned
 from ingest.pipeline.ocr import with_earlier_ocr
-from ingest.pipeline.reader_pool import FileText, Inaccessible, ReaderPool
+from ingest.pipeline.reader_pool import FileText, ReaderPool
+from ingest.pipeline.workers import THIS_MACHINE, Inaccessible, Workers
 from ingest.readers import versions
 from ingest.reports import IngestReport, OnProgress, Problem, Progress
 from ingest.store.catalog.files import FileRecord
@@ -31,6 +32,7 @@ class TextWriter:
     stores: Stores
     report: IngestReport
     on_progress: OnProgress
+    workers: Workers = THIS_MACHINE
     _improved: set[int] = field(default_factory=set)
     """Contents whose text changed because their reader did."""
 
@@ -49,7 +51,7 @@ class TextWriter:
             return
         self.on_progress(Progress("reading", 0, len(stamps)))
         indexed, done = time.monotonic(), 0
-        with ReaderPool() as pool:
+        with ReaderPool(self.workers) as pool:
             for batch in _in_batches(pool.read(stamps, self._is_known)):
                 with self.stores.catalog.database.transaction():
                     for path, result in batch:

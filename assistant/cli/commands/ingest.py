@@ -19,6 +19,7 @@ from assistant.cli.terminal.summaries import (
     warn_of_problems,
 )
 from ingest import Collection, IbidError, IngestReport
+from ingest.system.network import is_loopback
 
 
 def ingest(
@@ -49,6 +50,13 @@ def ingest(
             help="Embed with a hub name, a folder, openai/ID, ollama/ID or compatible/ID.",
         ),
     ] = None,
+    cluster: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            help="Send the documents to this Dask scheduler's workers, to read and embed.",
+        ),
+    ] = None,
     collection_name: CollectionName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -62,6 +70,7 @@ def ingest(
       ibid ingest ~/contracts notes.md
       ibid ingest ~/work --exclude 'drafts/' --collection work
       ibid ingest --watch
+      ibid ingest /archive --cluster tls://scheduler.example:8786
     """
     settings = load_settings(collection=collection_name, embedder=embedder)
     with open_collection(settings) as collection, Activity() as activity:
@@ -74,11 +83,15 @@ def ingest(
                 print_report(report)
                 warn_of_problems(report)
                 warn_of_missing(report.missing)
+            for worker in report.refused_workers:
+                note(one_line(f"The worker {worker.source} was refused: it {worker.reason}."))
 
+        if cluster and not (cluster.startswith("tls://") or is_loopback(cluster)):
+            note("Documents go to the cluster unencrypted. With a tls:// address they would not.")
         if paths:
             download_models(collection, paths)
         wanted: dict[str, Any] = {"include": include or (), "exclude": exclude or ()}
-        wanted |= {"paths": paths or (), "on_progress": activity.on_progress}
+        wanted |= {"paths": paths or (), "cluster": cluster, "on_progress": activity.on_progress}
         if watch:
             note("Watching for changes. Ctrl-C stops.")
             with suppress(KeyboardInterrupt):

@@ -45,6 +45,10 @@ class StoredVectors:
         sql = "SELECT passage FROM embeddings WHERE vector IS NULL AND passage >= ? AND passage < ?"
         return [n for span in spans for n in self._database.column(sql, span.start, span.stop)]
 
+    def awaiting_contents(self) -> set[int]:
+        awaited = "SELECT 1 FROM embeddings WHERE vector IS NULL AND passage BETWEEN first AND last"
+        return set(self._database.column(f"SELECT id FROM contents WHERE EXISTS ({awaited})"))
+
     def embedded(self, spans: Iterable[range]) -> list[int]:
         sql = "SELECT passage FROM embeddings WHERE +vector > 0 AND passage >= ? AND passage < ?"
         return [n for span in spans for n in self._database.column(sql, span.start, span.stop)]

@@ -15,6 +15,7 @@ from ingest.collection import Collection
 from ingest.pipeline import reader_pool
 from ingest.system.locks import file_lock
 from tests.support.folders import names, prose, search, snapshot, write
+from tests.support.misbehaving import misbehave
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
@@ -147,20 +148,6 @@ def test_a_full_disk_gets_a_message_and_loses_nothing(collection, folder, room):
     with Collection("clean") as clean:
         clean.ingest(folder)
         assert snapshot(collection) == snapshot(clean)
-
-
-read_part = reader_pool._read_part
-
-
-def misbehave(path, *part):
-    if path.endswith("crash.txt"):
-        os.abort()
-    if path.endswith("hang.txt"):
-        time.sleep(60)
-    if path.endswith("hog.txt"):
-        hoard = b"x" * 400_000_000
-        time.sleep(60 + hoard[0])
-    return read_part(path, *part)
 
 
 def test_a_file_that_crashes_hangs_or_exhausts_its_reader_costs_only_itself(
