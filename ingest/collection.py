@@ -168,6 +168,11 @@ class Collection:
             self._background.stop()
         self._background = BackgroundWork(self.stores, scope)
 
+    def read_scans(self, scope: Scope, on_progress: OnProgress = ignore_progress) -> None:
+        """Do the OCR that a quick ingest left, for work that needs all the text but no vectors."""
+        if self.exists():
+            self._pipeline(on_progress).finish_text(scope)
+
     def refresh(self, sources: Iterable[str], scope: Scope) -> bool:
         """Read again or drop those files that have changed or are kept out. True if any were."""
         return self.exists() and self._pipeline().refresh(sources, scope)
@@ -286,11 +291,11 @@ class Collection:
                 self._stores = Stores(make_private(self.folder), self.options)
             return self._stores
 
-    def _pipeline(self) -> Pipeline:
+    def _pipeline(self, on_progress: OnProgress = ignore_progress) -> Pipeline:
         """Imported late, so that `status` and the like load no index."""
         from ingest.pipeline import Pipeline
 
-        return Pipeline(self.stores)
+        return Pipeline(self.stores, on_progress)
 
     def _sync(
         self, request: SyncRequest, quick: bool, on_progress: OnProgress, cluster: str | None = None

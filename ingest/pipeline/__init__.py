@@ -71,6 +71,13 @@ class Pipeline:
         catalog.vectors.erase_unused()
         self.stores.chroma.catch_up(self.on_progress)
 
+    def finish_text(self, scope: Scope) -> None:
+        """Do the OCR that is left, and no embedding. If there is none, it waits for nobody."""
+        catalog = self.stores.catalog
+        if View(catalog, scope).awaiting_ocr():
+            with self.stores.lock("ingest", on_wait=lambda: self.on_progress(Progress("waiting"))):
+                self._read_scans(View(catalog, scope).awaiting_ocr(), IngestReport())
+
     def refresh(self, sources: Iterable[str], scope: Scope) -> bool:
         """Read again or drop those of the files that have changed. True if any had."""
         catalog = self.stores.catalog

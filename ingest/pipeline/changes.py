@@ -13,7 +13,7 @@ from ingest.readers import versions
 from ingest.reports import IngestReport, Problem
 from ingest.store.catalog import Catalog
 from ingest.store.catalog.files import FileRecord
-from ingest.system.paths import innermost, is_under
+from ingest.system.paths import at_innermost, innermost, is_under
 from ingest.view import GONE, OUT_OF_REACH
 
 
@@ -70,7 +70,7 @@ def changes_in(catalog: Catalog, sources: Iterable[str]) -> Changes:
     roots, file_filter = catalog.roots.by_path(), FileFilter(catalog.roots.rules())
     changes = Changes()
     for path in sources:
-        record, root = catalog.files.get(path), roots.get(innermost(path, roots) or "")
+        record, root = catalog.files.get(path), at_innermost(path, roots)
         if not (record and root):
             continue
         presence = root.presence_of(path)

@@ -15,7 +15,7 @@ from ingest.readers import versions
 from ingest.reports import IngestReport, OnProgress, Problem, Progress
 from ingest.store.catalog.files import FileRecord
 from ingest.store.stores import Stores
-from ingest.system.results import erase_results
+from ingest.system.results import carry_results_over, erase_results
 
 INDEX_EVERY_SECONDS = 1
 SMALL_FILE = 20_000
@@ -95,6 +95,10 @@ class TextWriter:
             report.unchanged += 1
         else:
             report.updated += 1
+            texts = (section.text for section in catalog.texts.sections(content))
+            carry_results_over(
+                catalog.folder, catalog.texts.digest(old.content), text.digest, texts
+            )
 
     def _write(self, content: int | None, text: FileText) -> int:
         texts = self.stores.catalog.texts

@@ -13,7 +13,7 @@ from ingest.errors import IbidError
 from ingest.reports import IngestReport, Problem
 from ingest.store.catalog import Catalog
 from ingest.system.disks import device_of, mount_points_above
-from ingest.system.paths import innermost, is_under, resolved
+from ingest.system.paths import at_innermost, innermost, is_under, resolved
 from ingest.view import GONE
 
 
@@ -23,7 +23,6 @@ class RootEditor:
     def __init__(self, catalog: Catalog, report: IngestReport) -> None:
         self.roots = catalog.roots.by_path()
         self._rules = catalog.roots.rules()
-        self._rules.look_for_moves()
         self.filter = FileFilter(self._rules)
         self._catalog = catalog
         self._report = report
@@ -71,7 +70,7 @@ class RootEditor:
         self._set(root, device=device_of(root.path), mount_points=tuple(every), seen=time.time())
 
     def root_of(self, path: str) -> Root | None:
-        return self.roots.get(innermost(path, self.roots) or "")
+        return at_innermost(path, self.roots)
 
     def forget_files(self, root: Root) -> list[str]:
         files = [p for p in self._catalog.files.under(root.path) if self.root_of(p) is root]

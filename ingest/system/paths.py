@@ -1,14 +1,16 @@
 """Where user data and downloads live, and how paths are spelt and compared."""
 
 import os
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path, PurePath
+from typing import TypeVar
 
 from platformdirs import user_cache_path, user_config_path, user_data_path
 
 from ingest.system.portability import as_spelt_on_disk
 
 Paths = Iterable[str | Path] | str | Path
+Value = TypeVar("Value")
 
 
 def data_folder() -> Path:
@@ -46,6 +48,11 @@ def innermost(path: str, folders: Container[str]) -> str | None:
             return None
         path = parent
     return path
+
+
+def at_innermost(path: str, by_folder: Mapping[str, Value]) -> Value | None:
+    """What stands at the deepest folder that is the path or holds it, such as a file's root."""
+    return by_folder.get(innermost(path, by_folder) or "")
 
 
 def resolved(path: str | Path) -> str:

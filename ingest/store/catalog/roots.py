@@ -23,13 +23,16 @@ class Roots:
         }
 
     def rules(self) -> Rules:
-        return Rules(
+        """They follow a path that has been moved or renamed."""
+        rules = Rules(
             Rule(path, _tuple(include), _tuple(exclude), bool(removed), PathMarks(inode, (*marks,)))
             for path, include, exclude, removed, path_marks in self._database.rows(
                 "SELECT * FROM rules"
             )
             for inode, marks in [json.loads(path_marks)]
         )
+        rules.look_for_moves()
+        return rules
 
     def replace_all(self, roots: Iterable[Root], rules: Iterable[Rule]) -> None:
         root_rows = [

@@ -176,3 +176,18 @@ def test_a_secret_that_ocr_finds_is_counted(collection, tmp_path):
     ImageDraw.Draw(picture).text((20, 30), "password: tulip7734x", font=ImageFont.load_default(40))
     picture.save(tmp_path / "scan.png")
     assert collection.ingest(tmp_path).secrets_blanked == 1
+
+
+def test_the_scans_that_a_quick_ingest_left_can_be_read_without_embedding(collection, folder):
+    picture = Image.new("L", (600, 100), "white")
+    ImageDraw.Draw(picture).text((20, 30), "Harbour fees rise", font=ImageFont.load_default(40))
+    picture.save(folder / "scan.png")
+    collection.ingest(write(folder, {"long.txt": prose(1, 450)}), quick=True)
+    assert collection.status().awaiting_ocr == 1
+
+    collection.read_scans(collection.scope())
+
+    assert [s.text.strip() for s in collection.sections(folder / "scan.png")] == [
+        "Harbour fees rise"
+    ]
+    assert not collection.catalog.vectors.any()
