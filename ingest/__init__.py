@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from ingest.limits import MAX_FILE_BYTES as MAX_FILE_BYTES
     from ingest.options import RERANKER as RERANKER
     from ingest.options import IndexOptions as IndexOptions
+    from ingest.pipeline.unstored import UnstoredFile as UnstoredFile
+    from ingest.pipeline.unstored import read_unstored as read_unstored
     from ingest.reports import DocumentInfo as DocumentInfo
     from ingest.reports import IngestReport as IngestReport
     from ingest.reports import Problem as Problem
@@ -49,6 +51,7 @@ _NAMES = {
     "kept_out": "why_kept_out",
     "limits": "MAX_FILE_BYTES",
     "options": "RERANKER IndexOptions",
+    "pipeline.unstored": "UnstoredFile read_unstored",
     "reports": "DocumentInfo IngestReport Problem Progress Status",
     "scope": "Scope",
     "scope.filters": "Filter",
