@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from assistant.assistant import Assistant as Assistant
     from assistant.conversation.conversation import Conversation as Conversation
     from assistant.conversation.store import ConversationStore as ConversationStore
+    from assistant.jobs.compare.comparing import compare as compare
     from assistant.messages import Message as Message
     from assistant.messages import Turn as Turn
     from assistant.providers import Provider as Provider
@@ -35,6 +36,7 @@ _MODULES = {
     "Settings": "assistant.settings",
     "ToolSet": "assistant.tools",
     "Turn": "assistant.messages",
+    "compare": "assistant.jobs.compare.comparing",
     "tool": "assistant.tools",
 }
 __all__ = list(_MODULES)

@@ -8,7 +8,9 @@ import typer
 
 from assistant.cli import chat
 from assistant.cli.commands import admin, ask, collections, conversations, evaluate, ingest, search
+from assistant.cli.commands.compare import compare
 from assistant.cli.commands.list_documents import list_documents
+from assistant.cli.commands.open_source import open_source
 from assistant.cli.terminal.errors import FAILED, report_failure
 from assistant.cli.terminal.output import out
 
@@ -50,6 +52,8 @@ def ibid(
 
 for command in (ingest.ingest, search.search, ask.ask, chat.chat):
     app.command()(command)
+app.command()(compare)
+app.command("open")(open_source)
 app.command("list")(list_documents)
 for command in (ingest.status, ingest.show, ingest.remove):
     app.command()(command)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from assistant.jobs.compare.tool import CompareTool
 from assistant.jobs.job import Allowance, Job, NewJob
 from assistant.providers.services import make_provider
 from assistant.retrieval import CollectionRetriever
@@ -12,7 +13,7 @@ from assistant.tools.paging import Part
 from assistant.turn.model import Model
 from assistant.turn.spending import Spending
 
-JOB_TOOLS: tuple[Callable[[NewJob], object], ...] = ()
+JOB_TOOLS: tuple[Callable[[NewJob], object], ...] = (CompareTool,)
 """Each gives an object with `@tool` methods."""
 
 

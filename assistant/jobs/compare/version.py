@@ -1,0 +1,155 @@
+"""One of the two documents, as a row of words and signs with its layout set aside."""
+
+import unicodedata
+from array import array
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+import regex
+
+from assistant.jobs.compare.layout.contents import find_contents
+from assistant.jobs.compare.layout.flat_text import Aside, FlatText, Line
+from assistant.jobs.compare.layout.markup import find_markup
+from assistant.jobs.compare.layout.numbering import find_labels
+from assistant.jobs.compare.layout.page_margins import find_margins
+from assistant.jobs.compare.layout.references import Reference, find_references
+from ingest.text.language import language_of
+from ingest.text.secrets import BLANKED
+from ingest.text.sentences import sentence_spans
+
+SHORT_LINE = 25
+FULL_LINE = 50
+"""In bytes, which makes up for the width of Chinese signs."""
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = regex.compile(f"[{_UNSPACED}]")
+_TOKEN = regex.compile(
+    rf"(?V1)[a-zA-Z]++(?![\p{{L}}\p{{M}}])|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]++|\d++(?:[.,]\d++)*+"
+    rf"|{regex.escape(BLANKED)}|\.\.\.|---?|\S\p{{M}}*+"
+)
+_TYPEWRITTEN = str.maketrans("“”„‟«»‘’‚‛‹›ʼ‐‑‒–—―−", "\"\"\"\"\"\"'''''''-------")
+
+
+class Version:
+    """Tokens are numbered from 0. A unit is a sentence, a row, a heading or a line of code."""
+
+    def __init__(self, flat: FlatText, other: FlatText) -> None:
+        self.flat = flat
+        found = [*find_margins(flat, other), *find_contents(flat)]
+        found += find_markup(flat, same_format=flat.file.readers == other.file.readers)
+        unmarked = _blanked(flat.plain, found)
+        references = find_references(unmarked)
+        self.labels = find_labels(flat, unmarked, references)
+        labels = [label.aside for label in self.labels]
+        wording = _blanked(unmarked, labels)
+
+        self.keys: list[str] = []
+        self.starts, self.ends = array("q"), array("q")
+        self.references: dict[int, Reference] = {}
+        """All the numbers of one are a single token."""
+        self._tokenize(wording, references)
+        self.asides: dict[int, list[Aside]] = defaultdict(list)
+        """Under the token that follows them."""
+        for aside in _outermost([*found, *labels]):
+            self.asides[self.token_at(aside.start)].append(aside)
+        self.asides = dict(self.asides)
+        self.unit_starts = {0, len(self), *self._unit_starts(wording)}
+        self.bounds = sorted(self.unit_starts)
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def token_at(self, offset: int) -> int:
+        """The first that starts there or later."""
+        return bisect_left(self.starts, offset)
+
+    def unit_of(self, token: int) -> int:
+        return bisect_right(self.bounds, token) - 1
+
+    def line_of(self, token: int) -> Line:
+        return self.flat.line_at(self.starts[token])
+
+    def opening(self, token: int) -> Aside | None:
+        """The number or bullet before a token."""
+        asides = self.asides.get(token, ())
+        return next((each for each in asides if each.kind in ("item", "note")), None)
+
+    def _tokenize(self, wording: str, references: list[Reference]) -> None:
+        done = 0
+        for reference in [*references, None]:
+            if reference and wording[reference.start].isspace():
+                continue  # It proved to be a heading.
+            for found in _TOKEN.finditer(wording, done, reference.start if reference else None):
+                self._add(_key(found[0]), *found.span())
+            if reference:
+                self.references[len(self)] = reference
+                done = reference.end
+                self._add(" ".join(keys_of(wording[reference.start : done])), reference.start, done)
+
+    def _add(self, key: str, start: int, end: int) -> None:
+        self.keys.append(key)
+        self.starts.append(start)
+        self.ends.append(end)
+
+    def _unit_starts(self, wording: str) -> Iterator[int]:
+        yield from filter(self.opening, self.asides)
+        flat = self.flat
+        language = language_of(wording[:5000])
+        for section, (start, end) in zip(
+            flat.sections, pairwise([*flat.starts, len(wording)]), strict=True
+        ):
+            if section.kind != "code":
+                end = end if section.kind == "prose" else start + len(section.header)
+                # Line ends are judged below.
+                spans = sentence_spans(wording[start:end].replace("\n", " "), language)
+                inner = (start + at for at, _ in spans[1:])
+                yield from (self.token_at(at) for at in inner if not flat.line_at(at).table)
+        filled = [line for line in flat.lines if wording[line.start : line.end].strip()]
+        for before, line in pairwise(filled):
+            if not self._is_wrapped(before, line, token := self.token_at(line.start)):
+                yield token
+
+    def _is_wrapped(self, before: Line, line: Line, token: int) -> bool:
+        if before.table or line.table or line.section.kind == "code" or token == len(self):
+            return False
+        is_parted = line.start > before.end + 1
+        is_new_page = before.section.place.page != line.section.place.page or token in self.asides
+        length, last = len(before.text.encode()), self.keys[token - 1][-1]
+        if self.keys[token][0].islower():
+            return last == "-" or (length > SHORT_LINE and (not is_parted or last not in ".:"))
+        is_open = last.isalpha() or last in ",、-"
+        return is_open and length > FULL_LINE and (is_new_page or not is_parted)
+
+
+def keys_of(text: str) -> list[str]:
+    return [_key(token) for token in _TOKEN.findall(text)]
+
+
+@lru_cache(2**16)
+def _key(token: str) -> str:
+    """One spelling for typographic variants. Raised and lowered signs keep their meaning."""
+    if token in ("--", "---"):
+        return "-"
+    if token.isascii() or any(unicodedata.decomposition(c).startswith("<su") for c in token):
+        return token
+    return unicodedata.normalize("NFKC", token.translate(_TYPEWRITTEN))
+
+
+def _outermost(asides: Iterable[Aside]) -> Iterator[Aside]:
+    done = 0
+    for aside in sorted(asides, key=lambda each: (each.start, -each.end)):
+        if aside.end > max(done, aside.start):
+            yield aside._replace(start=max(aside.start, done))
+            done = aside.end
+
+
+def _blanked(text: str, asides: Iterable[Aside]) -> str:
+    pieces: list[str] = []
+    done = 0
+    for aside in _outermost(asides):
+        pieces += text[done : aside.start], " " * (aside.end - aside.start)
+        done = aside.end
+    return "".join([*pieces, text[done:]])
