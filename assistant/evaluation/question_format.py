@@ -18,6 +18,10 @@ _EXPECTED = {
     "quote": '"quote" must be text from the document',
     "grade": '"grade" must be a number, 0 or more',
 }
+_SCOPE_FLAGS = {
+    **dict.fromkeys(("file", "files", "from", "path", "paths", "folder", "within"), "--from"),
+    **{key: f"--{key}" for key in ("collection", "since", "until", "by")},
+}
 _ONE_OBJECT = 'each line must be one JSON object, like {"id": 1, "question": "Why?"}'
 
 
@@ -36,9 +40,26 @@ class RelevantItem(BaseModel):
 
 
 class QuestionLine(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
     id: Any = None
     question: Annotated[str, Field(pattern=r"\S")]
     history: Listed[HistoryItem] = []
+
+    @property
+    def unknown_keys(self) -> tuple[str, ...]:
+        return tuple(key for key in self.model_extra or () if key not in LabelledLine.model_fields)
+
+    @model_validator(mode="after")
+    def confines_nothing(self) -> Self:
+        """To pass over such a key would answer from documents that the user meant to leave out."""
+        for key, value in (self.model_extra or {}).items():
+            if value and (flag := _SCOPE_FLAGS.get(key.lower())):
+                raise ValueError(
+                    f'"{key}" is not a key of a question, and would not confine it. Give {flag} '
+                    "for the whole file, or rename the key if it is only a label"
+                )
+        return self
 
 
 class LabelledLine(QuestionLine):

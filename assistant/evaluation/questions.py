@@ -1,7 +1,9 @@
 """Read a JSON Lines file of questions, with or without labels."""
 
+import json
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,8 @@ class Question:
     history: tuple[Utterance, ...] = ()
     relevant: tuple[Label, ...] = ()
     answers: tuple[str, ...] = ()
+    unknown_keys: tuple[str, ...] = field(default=(), compare=False)
+    """Those of its line that mean nothing to ibid."""
 
     @property
     def answerable(self) -> bool:
@@ -57,6 +61,14 @@ def read_questions(path: str | Path, *, labelled: bool = False) -> list[Question
     return questions
 
 
+def unknown_keys_notice(questions: Iterable[Question]) -> str:
+    """One sentence for a whole file; empty if every key is known."""
+    keys = list(dict.fromkeys(key for question in questions for key in question.unknown_keys))
+    listed = ", ".join(json.dumps(key[:40]) for key in keys[:10]) + ", ..." * (len(keys) > 10)
+    known = 'Only "question" and "history" bear on a result.'
+    return f"Ignoring the unknown key{'s' * (len(keys) > 1)} {listed}. {known}" if keys else ""
+
+
 def _question(line: str, number: int, labelled: bool) -> Question:
     from pydantic import ValidationError
 
@@ -69,7 +81,7 @@ def _question(line: str, number: int, labelled: bool) -> Question:
     history = tuple(Utterance(item.role, item.content) for item in given.history)
     name = given.id if "id" in given.model_fields_set else number
     if not isinstance(given, LabelledLine):
-        return Question(name, given.question, history)
+        return Question(name, given.question, history, unknown_keys=given.unknown_keys)
     labels = tuple(Label(**item.model_dump()) for item in given.relevant)
     answers = (str(each) for each in given.answers or [given.answer] if each not in (None, ""))
-    return Question(name, given.question, history, labels, tuple(answers))
+    return Question(name, given.question, history, labels, tuple(answers), given.unknown_keys)

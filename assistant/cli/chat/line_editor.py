@@ -78,7 +78,7 @@ def _key_bindings() -> KeyBindings:
     def accept_completion(event: KeyPressEvent) -> None:
         """A file's name is seldom the whole question, so Enter keeps it and does not send."""
         buffer = event.current_buffer
-        if buffer.text.startswith("/"):
+        if buffer.text.startswith("/") and not buffer.text.startswith("/search"):
             buffer.validate_and_handle()
         else:
             buffer.insert_text(" ")
@@ -111,7 +111,7 @@ class ChatCompleter(Completer):
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         text = document.text_before_cursor
-        if text.startswith("/"):
+        if text.startswith("/") and not text.startswith("/search "):
             yield from self._command(text)
         elif typed := _OPEN_MENTION.search(document.current_line_before_cursor):
             for name in islice(self._files(typed[1] or typed[2] or ""), _MOST_COMPLETIONS):

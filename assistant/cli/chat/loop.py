@@ -2,28 +2,25 @@
 
 from collections.abc import Iterator
 
-from assistant.cli.chat.mentions import resolve_mentions
+from assistant.cli.chat.asking import Asker
 from assistant.cli.chat.slash_commands import Commands
 from assistant.cli.opening import Opener
 from assistant.cli.session import Session
-from assistant.cli.terminal.answers import note_usage, print_question
+from assistant.cli.terminal.answers import print_question
 from assistant.cli.terminal.errors import report_failure
-from assistant.cli.terminal.keyboard import without_echo
 from assistant.cli.terminal.labels import count, short_path
 from assistant.cli.terminal.output import ReaderLeft, Styled, err, note, out
 from assistant.cli.terminal.stdin import is_interactive, piped_lines
 from assistant.errors import LimitReached
-from assistant.retrieval import CollectionRetriever
 
 
 class Chat:
     def __init__(self, session: Session, opener: Opener) -> None:
-        self._session = session
         self._assistant = session.assistant
         self._store = opener.store
-        self._commands = Commands(session, opener)
+        self._asker = Asker(session)
+        self._commands = Commands(session, opener, self._asker)
         self._interactive = is_interactive()
-        self._last_answered = True
 
     def run(self) -> bool:
         """Return False if the last question of a piped script failed."""
@@ -38,7 +35,7 @@ class Chat:
         conversation = self._assistant.conversation
         if self._interactive and len(conversation):
             note(f"Saved as {conversation.name}. `ibid chat --continue` takes it up again.")
-        return self._interactive or self._last_answered
+        return self._interactive or not self._asker.has_failed
 
     def _take(self, line: str) -> None:
         try:
@@ -59,27 +56,18 @@ class Chat:
         (err if self._interactive else out).line()
 
     def _ask(self, line: str) -> None:
-        self._last_answered = False
         if not self._interactive and out.is_terminal:
             print_question(err, line)
-        retriever = self._retriever()
-        question, files = resolve_mentions(line, retriever) if retriever else (line, [])
-        with without_echo():
-            note_usage(self._session.ask(question, files))
-        self._last_answered = True
+        self._asker.ask(line)
 
     def _typed(self) -> Iterator[str]:
         from assistant.cli.chat.line_editor import typed_lines
 
         self._greet()
-        return typed_lines(self._store, self._retriever, self._assistant.warm_up)
-
-    def _retriever(self) -> CollectionRetriever | None:
-        documents = self._assistant.documents
-        return documents if isinstance(documents, CollectionRetriever) else None
+        return typed_lines(self._store, self._asker.retriever, self._assistant.warm_up)
 
     def _greet(self) -> None:
-        if not (retriever := self._retriever()):
+        if not (retriever := self._asker.retriever()):
             about = "no documents"
         elif paths := retriever.scope.bounds:
             about = ", ".join(map(short_path, paths))

@@ -1,12 +1,17 @@
-"""The commands that begin with a slash. None of them reaches the model."""
+"""The commands that begin with a slash. None of them is sent to the model."""
 
 import difflib
 import re
 from itertools import islice
 from pathlib import Path
 
+from assistant.cli.chat import clipboard
+from assistant.cli.chat.asking import Asker
+from assistant.cli.chat.mentions import resolve_mentions
 from assistant.cli.commands.conversations import print_conversations
 from assistant.cli.commands.exporting import export_to
+from assistant.cli.commands.open_source import show_source
+from assistant.cli.commands.search import find_passages, print_results
 from assistant.cli.opening import Opener
 from assistant.cli.session import Session
 from assistant.cli.startup import download_checker
@@ -15,10 +20,16 @@ from assistant.cli.terminal.labels import count, file_link, print_passage, print
 from assistant.cli.terminal.output import one_line, out
 from ingest import IbidError
 
+PASSAGES_SHOWN = 5
+
 # Each is carried out by the method of its name.
 COMMANDS = {
     "/help": ("", "List the commands"),
     "/sources": ("[N]", "The last answer's sources, or source N in full"),
+    "/open": ("[N]", "Show source N on its page, with the quoted words marked"),
+    "/search": ("WORDS", "Find passages, without asking the model"),
+    "/retry": ("", "Ask the last question again"),
+    "/copy": ("", "Copy the last answer, with its sources"),
     "/history": ("", "Show this conversation"),
     "/new": ("[NAME]", "Begin another conversation"),
     "/clear": ("", "Clear the screen and begin afresh; what was said stays saved"),
@@ -43,7 +54,8 @@ KEYS = [
 
 
 class Commands:
-    def __init__(self, session: Session, opener: Opener) -> None:
+    def __init__(self, session: Session, opener: Opener, asker: Asker) -> None:
+        self._asker = asker
         self._session = session
         self._assistant = session.assistant
         self._opener = opener
@@ -89,6 +101,23 @@ class Commands:
             if citation.number == wanted
         )
         print_passage(out, f"[{wanted}]", passage, islice(spans, 1))
+
+    def open(self, number: str = "") -> None:
+        show_source(self._assistant.conversation, number)
+
+    def search(self, words: str) -> None:
+        if not (retriever := self._asker.retriever()):
+            raise IbidError("This chat has no documents to search.")
+        query, files = resolve_mentions(words, retriever)
+        print_results(query, find_passages(retriever, query, PASSAGES_SHOWN, files))
+
+    def retry(self) -> None:
+        self._asker.retry()
+
+    def copy(self) -> None:
+        if not (turn := self._assistant.conversation.last_turn):
+            raise IbidError("Nothing has been answered yet, so there is nothing to copy.")
+        out.line(clipboard.copy(clipboard.with_sources(turn)))
 
     def history(self) -> None:
         if turns := self._assistant.conversation.turns:

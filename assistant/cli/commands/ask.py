@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from assistant.cli.batch import read_batch
 from assistant.cli.opening import Opener
 from assistant.cli.options import AsJson, AssistantOptions, Batch, with_options
-from assistant.cli.startup import read_batch
 from assistant.cli.terminal.answers import answer_record, note_usage
 from assistant.cli.terminal.errors import FAILED, WrongUse
 from assistant.cli.terminal.labels import count

@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from assistant.cli.batch import read_batch
 from assistant.cli.options import AsJson, Batch, ScopeOptions, with_options
-from assistant.cli.startup import load_settings, open_collection, open_retriever, read_batch
+from assistant.cli.startup import load_settings, open_collection, open_retriever
 from assistant.cli.terminal.errors import WrongUse
 from assistant.cli.terminal.labels import print_passage
 from assistant.cli.terminal.output import Styled, note, out
 from assistant.cli.terminal.progress import Activity
 from assistant.cli.terminal.summaries import warn_of_missing
 from ingest import Passage
+
+if TYPE_CHECKING:
+    from assistant.retrieval import CollectionRetriever
 
 
 @with_options
@@ -53,18 +57,25 @@ def search(
             out.json({"id": each.id} | _results(passages, explain))
         if batch:
             return
-        with Activity() as activity:
-            activity.show("Searching")
-            found = retriever.search(query, limit=limit)
-        passages = found.passages
-        if found.understood:
-            note(found.understood)
-        if passages and (names := passages[0].unknown_names):
-            note(f"None of these documents mentions {' or '.join(names)}.")
+        passages = find_passages(retriever, query, limit)
         if as_json:
             out.json(_results(passages, explain))
         else:
-            _print_results(query, passages, explain)
+            print_results(query, passages, explain)
+
+
+def find_passages(
+    retriever: "CollectionRetriever", query: str, limit: int, within: Sequence[str] = ()
+) -> list[Passage]:
+    """Search, and say on stderr what was made of the query."""
+    with Activity() as activity:
+        activity.show("Searching")
+        found = retriever.search(query, limit=limit, within=within)
+    if found.understood:
+        note(found.understood)
+    if found.passages and (names := found.passages[0].unknown_names):
+        note(f"None of these documents mentions {' or '.join(names)}.")
+    return found.passages
 
 
 def _results(passages: Sequence[Passage], explain: bool) -> dict[str, Any]:
@@ -84,7 +95,7 @@ def _record(passage: Passage, explain: bool) -> dict[str, Any]:
     return record | {"explanation": passage.explanation} if explain else record
 
 
-def _print_results(query: str, passages: Sequence[Passage], explain: bool) -> None:
+def print_results(query: str, passages: Sequence[Passage], explain: bool = False) -> None:
     from ingest.text.terms import matches
 
     if not passages:

@@ -1,0 +1,18 @@
+"""The questions of `--batch`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assistant.cli.terminal.output import warn
+
+if TYPE_CHECKING:
+    from assistant.evaluation.questions import Question
+
+
+def read_batch(file: Path) -> "list[Question]":
+    from assistant.evaluation.questions import read_questions, unknown_keys_notice
+
+    questions = read_questions(file)
+    if notice := unknown_keys_notice(questions):
+        warn(notice)
+    return questions
