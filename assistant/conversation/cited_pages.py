@@ -27,6 +27,8 @@ class CitedPage:
     quotation: Quotation
     holder: Collection | None = None
     """None if the file is not there to be drawn."""
+    is_quoted: bool = True
+    """False for a picture, and for what a tool worked out: the page does not have the words."""
     is_changed: bool = False
     notice: str = ""
     """What the reader should know, to follow the file's name."""
@@ -35,7 +37,8 @@ class CitedPage:
         """Raises NotAPage for text of other formats, and NoPicture if a page cannot be shown."""
         if not (self.holder and may_be_page(self.place)):
             raise NotAPage
-        return StoredPage(self.holder, self.source, self.place).marked(self.quotation, framing)
+        quotation = self.quotation if self.is_quoted else Quotation("")
+        return StoredPage(self.holder, self.source, self.place).marked(quotation, framing)
 
 
 def may_be_page(place: Place) -> bool:
@@ -49,22 +52,17 @@ def cited_page(citation: Citation, cited_at: str, collection: Collection) -> Cit
     text = passage.text
     quotation = Quotation(text[start:end], text[:start], text[end:]) if end else Quotation(text)
     as_cited = CitedPage(passage.source, passage.place, quotation)
-    if not os.path.isabs(passage.source):  # Piped text.
-        return as_cited
-    is_followed = _is_followed(passage.source, collection)
-    if isinstance(passage, Computed):
-        return replace(as_cited, notice="does not say this: a tool worked it out from there")
-    if not is_followed:
-        notice = f"is not in the collection {collection.name}, so this is the text that was cited"
-        return replace(as_cited, notice=notice)
+    if not os.path.isabs(passage.source) or "\0" in passage.source or os.path.isdir(passage.source):
+        return as_cited  # Piped text, a listing of a folder, or an import that names no file.
+    if not _is_followed(passage.source, collection):
+        return replace(as_cited, notice=f"is not in the collection {collection.name}")
     if not os.path.exists(passage.source):
-        return replace(as_cited, notice="is out of reach, so this is the text that was cited")
-    if isinstance(passage, Picture):
-        found = replace(as_cited, is_changed=_is_newer(passage.source, cited_at))
+        return replace(as_cited, notice="is out of reach")
+    if isinstance(passage, Picture | Computed):
+        found = replace(as_cited, is_quoted=False, is_changed=_is_newer(passage.source, cited_at))
     else:
         found = _in_context(passage, quotation, list(collection.sections(passage.source)))
-    notice = f"{CHANGED}, and is shown as it is now" * found.is_changed
-    return replace(found, holder=collection, notice=notice)
+    return replace(found, holder=collection, notice=CHANGED if found.is_changed else "")
 
 
 def _is_followed(source: str, collection: Collection) -> bool:
@@ -93,11 +91,11 @@ def _in_context(passage: Passage, quotation: Quotation, sections: Sequence[Secti
 
     def has_passage(found: _Occurrence) -> bool:
         section = sections[found.section]
-        before, after = section.text[: found.start], section.text[found.end :]
         if found.end <= len(section.header):  # Any row may follow a table's header.
             return True
-        return before.endswith(quotation.before.removeprefix(section.header)) and after.startswith(
-            quotation.after
+        lead = quotation.before.removeprefix(section.header)
+        return section.text.endswith(lead, 0, found.start) and section.text.startswith(
+            quotation.after, found.end
         )
 
     def unlikeness(found: _Occurrence) -> tuple[bool, bool, bool, int]:

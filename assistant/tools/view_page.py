@@ -34,7 +34,7 @@ class PageTools(ToolSet):
         Args:
             part: An attachment or archived file, as it is cited.
         """
-        from ingest.pictures import NoPicture, StoredPage
+        from ingest.pictures import NoPicture, NotAPage, StoredPage
 
         source = self._visible.one(file)
         part = self._part_meant(source, part) if part and part.strip() else None
@@ -45,14 +45,16 @@ class PageTools(ToolSet):
             stored = StoredPage(self._visible.collection, source, Place(page=page, part=part))
             drawn = stored.for_model()
         except NoPicture as cause:
+            parts = "Give `part` for a file within it. " * isinstance(cause, NotAPage)
             raise ToolError(
                 f"Page {page} of {tail_of(source)} cannot be shown: {cause}. "
-                "read_document gives any text."
+                f"{parts}read_document gives any text."
             ) from None
+        labels = (section.place.page_label for section in stored.sections)
         picture = Picture(
             source,
             "",
-            stored.place(drawn.pages),
+            Place(page=drawn.number, part=part, page_label=next(labels, None)),
             data=drawn.data,
             media_type=drawn.media_type,
             pixels=drawn.size[0] * drawn.size[1],

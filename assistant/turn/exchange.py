@@ -56,7 +56,7 @@ class Exchange:
                 self.prompt.messages[:0] = turn.messages
             yield Retrieved(dict(self.prompt.passages))
             return
-        if self._parts.tools and not seeing.may_see(self._model, self._conversation):
+        if not seeing.may_see(self._model, self._conversation):
             self._stop_showing_pictures()
         await self._refit()
         if self.summary.turns + self.prompt.turns < len(self._conversation):

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from ingest.collection import Collection
@@ -37,13 +36,6 @@ class StoredPage:
         self.sections: list[Section] = [
             section for section in collection.sections(source) if self._is_at(section.place)
         ]
-
-    def place(self, pages: int) -> Place:
-        """As its text is cited, in a file of so many pages."""
-        if self.sections:
-            cited = self.sections[0].place
-            return replace(self._place, page=cited.page, page_label=cited.page_label)
-        return replace(self._place, page=self._place.page if pages > 1 else None)
 
     def for_model(self) -> PagePicture:
         """The whole page, at a size that every model takes."""

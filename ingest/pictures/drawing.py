@@ -25,6 +25,9 @@ LARGEST_PNG_BYTES = 500_000
 """A larger one is a photograph or a scan, which JPEG suits better."""
 MARGIN_PIXELS = 110
 """Above and below the marks of an excerpt: about four lines."""
+HEADER_PIXELS = 330
+"""Above a table's row, to take in the names of its columns."""
+EDGE_PIXELS = 24
 MARKER = (255, 236, 110)
 MARKER_EDGE = (235, 160, 0)
 
@@ -33,9 +36,9 @@ def draw_for_model(path: str, place: Place, is_unread: bool) -> PagePicture:
     with open_page(path, place) as page:
         _refuse_secrets(page, page.text_layer(), is_unread)
         image = page.drawn(*FOR_MODEL)
-    picture = _encoded(image, page.pages, "png")
+    picture = _encoded(image, page, "png")
     if len(picture.data) > LARGEST_PNG_BYTES:
-        return _encoded(image, page.pages, "jpeg", quality=85)
+        return _encoded(image, page, "jpeg", quality=85)
     return picture
 
 
@@ -51,9 +54,10 @@ def draw_marked(
     boxes = boxes.clip(0, 1) * np.tile(image.size, 2)
     image = _highlighted(image, boxes)
     if framing is Framing.PAGE:
-        picture = _encoded(image, page.pages, "png")
+        picture = _encoded(image, page, "png")
     else:
-        picture = _encoded(_excerpt(image, boxes), page.pages, "webp", quality=60)
+        excerpt = _excerpt(image, boxes, is_row="|" in quotation.words)
+        picture = _encoded(excerpt, page, "webp", quality=60)
     return replace(picture, is_marked=bool(len(boxes)))
 
 
@@ -76,15 +80,20 @@ def _highlighted(image: Image.Image, boxes: Boxes) -> Image.Image:
     return image
 
 
-def _excerpt(image: Image.Image, boxes: Boxes) -> Image.Image:
+def _excerpt(image: Image.Image, boxes: Boxes, *, is_row: bool) -> Image.Image:
+    """A strip of the page, without its blank margins, so that the type comes out large."""
     if not len(boxes):
         image.thumbnail((UNMARKED_SIDE, UNMARKED_SIDE))
         return image
-    top = max(0, int(boxes[:, 1].min()) - MARGIN_PIXELS)
+    top = max(0, int(boxes[:, 1].min()) - (HEADER_PIXELS if is_row else MARGIN_PIXELS))
     bottom = min(image.height, int(boxes[:, 3].max()) + MARGIN_PIXELS)
-    return image.crop((0, top, image.width, bottom))
+    strip = image.crop((0, top, image.width, bottom))
+    left, _, right, _ = ImageChops.invert(strip).getbbox() or (0, 0, strip.width, 0)
+    return strip.crop(
+        (max(0, left - EDGE_PIXELS), 0, min(strip.width, right + EDGE_PIXELS), strip.height)
+    )
 
 
-def _encoded(image: Image.Image, pages: int, kind: str, **options: Any) -> PagePicture:
+def _encoded(image: Image.Image, page: OpenPage, kind: str, **options: Any) -> PagePicture:
     image.save(data := io.BytesIO(), kind, **options)
-    return PagePicture(data.getvalue(), f"image/{kind}", image.size, pages)
+    return PagePicture(data.getvalue(), f"image/{kind}", image.size, page.place.page, page.pages)

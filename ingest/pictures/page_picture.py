@@ -38,6 +38,8 @@ class PagePicture:
     media_type: str
     size: tuple[int, int]
     """In pixels."""
+    number: int | None
+    """None for an image file's only page."""
     pages: int
     """How many its file has."""
     is_marked: bool = False

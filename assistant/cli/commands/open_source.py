@@ -70,23 +70,24 @@ def open_source(
         before, quote, after = cited.quotation.before, cited.quotation.words, cited.quotation.after
         words = {"before": before, "quote": quote, "after": after}
         out.json(where | {"place": place.to_dict(), **words, "changed": cited.is_changed})
-    else:
+    elif not output:
         _print(label, cited)
 
 
 def show_source(conversation: Conversation, number: str = "") -> None:
     """Print it and, where there is a screen, show its page."""
     from assistant.cli.terminal import viewer
-    from assistant.conversation.cited_pages import may_be_page
 
     with collection_of(conversation) as collection:
         label, cited = _find(conversation, number, collection)
         _print(label, cited)
+        writing = f"`ibid open {label[1:-1]} -o page.png` writes the page."
         if viewer.has_screen():
             if picture := _picture(cited):
-                note(f"Opened {viewer.show_picture(picture.data)}.")
-        elif cited.holder and may_be_page(cited.place):
-            note(f"There is no screen. `ibid open {label[1:-1]} -o source.html` writes the page.")
+                path = viewer.show_picture(picture.data)
+                note(f"Opened {path}." if path else f"No picture viewer was found. {writing}")
+        elif cited.holder and cited.place.page:
+            note(f"There is no screen. {writing}")
 
 
 def _find(
@@ -102,7 +103,8 @@ def _find(
     except SourceLost as cause:
         raise IbidError(f"{short_path(source)} {cause}.") from None
     if cited.notice:
-        warn(f"{short_path(source)} {cited.notice}.")
+        shown = "as it is now" if cited.holder and cited.is_quoted else "as it was cited"
+        warn(f"{short_path(source)} {cited.notice}. The text is shown {shown}.")
     return f"[{citation.number}]", cited
 
 
@@ -130,11 +132,12 @@ def _print(label: str, cited: "CitedPage") -> None:
     link = file_link(cited.source, None if cited.place.part else cited.place.page)
     out.line(link, f", {where}" if where else "", label=Styled(f"{label} ", "bold"))
     words, before, after = cited.quotation
+    if not cited.is_quoted:
+        basis = "What a tool worked out from it:" if words else "It was cited as a picture."
+        out.line(Styled(basis, "dim"), indent=4)
     if words:
         marked = Styled(words, "bold reverse yellow") if out.is_terminal else f">>>{words}<<<"
         out.line(before, marked, after, indent=4)
-    else:
-        out.line("The answer rests on a picture of this page.", indent=4)
 
 
 def _picture(cited: "CitedPage") -> "PagePicture | None":
@@ -147,7 +150,7 @@ def _picture(cited: "CitedPage") -> "PagePicture | None":
     except NoPicture as cause:
         warn(f"The page is not shown: {cause}.")
         return None
-    if cited.quotation.words and not picture.is_marked:
+    if cited.is_quoted and not picture.is_marked:
         warn("The quoted words could not be found on the page, so nothing is marked.")
     return picture
 

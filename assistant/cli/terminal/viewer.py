@@ -8,7 +8,6 @@ from pathlib import Path
 
 import typer
 
-from ingest import IbidError
 from ingest.system.writing import write_whole
 
 KEPT_SECONDS = 600
@@ -23,8 +22,11 @@ def has_screen() -> bool:
     return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-def show_picture(png: bytes) -> Path:
-    """It lies in a folder that only the user can enter, which a child process deletes."""
+def show_picture(png: bytes) -> Path | None:
+    """It lies in a folder that only the user can enter, which a child process deletes.
+
+    None if there is no viewer.
+    """
     folder = tempfile.mkdtemp(prefix="ibid-page-")
     cleaner = [sys.executable, "-I", "-S", "-c", _CLEANER, folder, str(KEPT_SECONDS)]
     nothing = subprocess.DEVNULL
@@ -39,5 +41,5 @@ def show_picture(png: bytes) -> Path:
     write_whole(path := Path(folder, "page.png"), png, mode=0o600)
     if typer.launch(str(path)):
         path.unlink()
-        raise IbidError("No picture viewer could be started. `ibid open N -o page.png` writes it.")
+        return None
     return path

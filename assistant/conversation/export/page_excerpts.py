@@ -3,10 +3,10 @@
 import time
 from collections.abc import Sequence
 
-from assistant.conversation.cited_pages import CHANGED, SourceLost, cited_page, may_be_page
+from assistant.conversation.cited_pages import SourceLost, cited_page, may_be_page
 from assistant.messages import Citation, Turn
-from ingest import Collection
-from ingest.pictures import Framing, NoPicture, NotAPage, PagePicture
+from ingest import Collection, IbidError
+from ingest.pictures import Framing, NotAPage, PagePicture
 
 MOST_BYTES = 7_000_000
 """As text they take a third more, and the page is still small enough to mail."""
@@ -36,10 +36,10 @@ def _excerpt(citation: Citation, cited_at: str, collection: Collection) -> Excer
     """The page of a file that has changed is not what the answer rested on."""
     try:
         cited = cited_page(citation, cited_at, collection)
-        return f"the file {CHANGED}" if cited.is_changed else cited.picture(Framing.EXCERPT)
+        return f"the file {cited.notice}" if cited.notice else cited.picture(Framing.EXCERPT)
     except SourceLost:
         return "the file has changed, has gone or is kept out"
     except NotAPage:
         return ""
-    except NoPicture as cause:
-        return str(cause)
+    except IbidError as cause:  # The conversation is wanted even if its collection is damaged.
+        return str(cause).removesuffix(".")
