@@ -34,7 +34,10 @@ MARKER_EDGE = (235, 160, 0)
 
 def draw_for_model(path: str, place: Place, is_unread: bool) -> PagePicture:
     with open_page(path, place) as page:
-        _refuse_secrets(page, page.text_layer(), is_unread)
+        lettering = page.text_layer()
+        # An ingest does not read a screenshot that stands among typed text, but a model would.
+        is_unread = is_unread or (bool(lettering.text.strip()) and page.has_images())
+        _refuse_secrets(page, lettering, is_unread)
         image = page.drawn(*FOR_MODEL)
     picture = _encoded(image, page, "png")
     if len(picture.data) > LARGEST_PNG_BYTES:

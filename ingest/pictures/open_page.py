@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
+import pypdfium2.raw as raw
 from PIL import Image
 
 from ingest.discovery.exclusions import why_not_file
@@ -17,6 +19,8 @@ from ingest.pictures.page_picture import NoPicture, NotAPage
 from ingest.readers import archive, images, pdf
 from ingest.readers.formats import reader_of
 from ingest.readers.source import Source
+
+LEGIBLE_PIXELS = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +33,8 @@ class OpenPage:
     most_scale: float
     render: Callable[[float], Image.Image]
     text_layer: Callable[[], Lettering] = Lettering
+    has_images: Callable[[], bool] = bool
+    """Whether a PDF's page holds one that is large enough to have words in it."""
 
     def drawn(self, pixels: int, side: int) -> Image.Image:
         """As large as these limits on its area and its longer side allow."""
@@ -61,6 +67,7 @@ def open_page(path: str, place: Place) -> Iterator[OpenPage]:
                     *(source, Place(page=number), len(document), page.get_size(), float("inf")),
                     render=lambda scale: page.render(scale=scale).to_pil(),
                     text_layer=partial(from_text_layer, page),
+                    has_images=partial(_has_images, page),
                 )
     else:
         raise NotAPage
@@ -80,6 +87,11 @@ def _innermost(source: Source, labels: list[str]) -> Source:
         if member.label == labels[0] and not why_not_file((inner := member.opened()).name):
             return _innermost(inner, labels[1:])
     raise NoPicture("the file has no such part")
+
+
+def _has_images(page: Any) -> bool:
+    found = page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE])
+    return any(max(image.get_px_size()) >= LEGIBLE_PIXELS for image in found)
 
 
 def _check_number(number: int, pages: int) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from pypdf import PdfReader
 
 from ingest import Collection, Place, pictures
 from ingest.pictures import Framing, NoPicture, NotAPage, Quotation, StoredPage
@@ -65,6 +66,14 @@ def test_nor_is_one_that_the_stored_text_leaves_out(stored):
     assert [section.text.strip() for section in page.sections] == [RENT]
     with pytest.raises(NoPicture, match="password"):
         page.for_model()
+
+
+def test_nor_is_one_in_a_screenshot_among_typed_text(stored):
+    writer = drawn([at(72, 700 - 15 * line, f"{line}. {RENT}") for line in range(15)])
+    screenshot = PdfReader(io.BytesIO(photo("password: tulip7734x", kind="pdf", resolution=200)))
+    writer.pages[0].merge_page(screenshot.pages[0])
+    with pytest.raises(NoPicture, match="password"):
+        stored("a.pdf", pdf_bytes(writer), page=1).for_model()
 
 
 def test_a_file_that_changed_after_it_was_read_is_not_shown(stored):
