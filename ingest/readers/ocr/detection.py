@@ -14,15 +14,17 @@ Corners = NDArray[np.float32]
 LETTER_PIXELS = 5.5
 """How wide a usual letter should be in the copy."""
 FEWEST_PIXELS, MOST_PIXELS = 1_000_000, 3_000_000
+"""With fewer, a page's lone digits are missed, and those of a column run together."""
 MOST_ENLARGEMENT = 2
 SAMPLED_ROWS = 80
 """Letters are measured in every fourth strip of this height."""
-BLANK_CONTRAST = 24
+BLANK_CONTRAST = 8
 KEPT_BLANK = 16
 """So many blank rows or columns stay on each side of anything drawn."""
-BAND_PIXELS = 500_000
+BAND_PIXELS = 250_000
 """The network's memory grows with what it is shown at once."""
 STEP = 32
+"""The sides of what it is shown are multiples of this, and bands overlap by as much."""
 CORE_CHANCE, LINE_CHANCE = 0.3, 0.5
 SHORT = 3
 """A core that is less than this times as long as it is thick does not show its slant."""
@@ -34,8 +36,7 @@ def find_lines(pixels: Pixels) -> Corners:
     height, width = pixels.shape[:2]
     scale = _scale_for(pixels)
     small = resized(pixels, max(1, round(width * scale)), max(1, round(height * scale)))
-    shades = grey(small)
-    rows, columns = _worth_showing(shades), _worth_showing(shades.T)
+    rows, columns = _worth_showing(small), _worth_showing(cv2.transpose(small))
     if not (len(rows) and len(columns)):
         return np.zeros((0, 4, 2), np.float32)
     chances = _in_bands(small[rows][:, columns])
@@ -64,9 +65,10 @@ def _scale_for(pixels: Pixels) -> float:
     return min(float(np.clip(wanted, least, most)), MOST_ENLARGEMENT)
 
 
-def _worth_showing(shades: Pixels) -> NDArray[np.intp]:
+def _worth_showing(pixels: Pixels) -> NDArray[np.intp]:
     """The rows near a change from one row to the next, repeated at the end to fill a `STEP`."""
-    changes = np.abs(np.diff(shades.astype(np.int16), axis=0, prepend=shades[:1])).max(axis=1)
+    values = pixels.reshape(len(pixels), -1)
+    changes = cv2.absdiff(values, np.vstack([values[:1], values[:-1]])).max(axis=1)
     near = cv2.dilate(changes[:, None], np.ones((2 * KEPT_BLANK + 1, 1), np.uint8))
     rows = np.flatnonzero(near > BLANK_CONTRAST)
     return np.pad(rows, (0, -len(rows) % STEP), "edge") if len(rows) else rows
@@ -78,12 +80,13 @@ def _in_bands(pixels: Pixels) -> Floats:
     rows = -(-height // (bands * STEP)) * STEP
     parts = []
     for top in range(0, height, rows):
-        above = min(top, STEP)
-        parts.append(text_chances(pixels[top - above : top + rows + STEP])[above : above + rows])
+        start = max(0, min(top - STEP // 2, height - rows - STEP))
+        parts.append(text_chances(pixels[start : start + rows + STEP])[top - start :][:rows])
     return np.concatenate(parts)
 
 
 def _around(core: NDArray[Any]) -> Corners:
+    """The box of the line whose core has this outline."""
     centre, (length, thickness), degrees = cv2.minAreaRect(core)
     if max(length, thickness) < SHORT * min(length, thickness):
         low, high = core.min(axis=0), core.max(axis=0)

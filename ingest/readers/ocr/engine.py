@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-import cv2
 import numpy as np
 from PIL import Image
 
@@ -15,6 +14,8 @@ from ingest.readers.ocr.recognition import Reading, read_line, skim
 
 LONG_SIDE = 2400
 """In pixels: about 200 to the inch for a page."""
+LONGEST_SIDE = 30_000
+"""OpenCV cuts lines out of nothing longer."""
 MIN_CONFIDENCE = 0.6
 TRIAL_LINES = 3
 TRIAL_LENGTH = 8
@@ -60,11 +61,11 @@ def locate_lines(picture: Image.Image) -> list[tuple[str, Corners]]:
 def _pixels(picture: Image.Image) -> Pixels:
     mode = "L" if picture.mode in ("1", "L") else "RGB"
     picture = picture if picture.mode == mode else picture.convert(mode)
-    if (scale := LONG_SIDE / (picture.width * picture.height) ** 0.5) < 1:
+    area = picture.width * picture.height
+    if (scale := min(LONG_SIDE / area**0.5, LONGEST_SIDE / max(picture.size))) < 1:
         size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
         picture = picture.resize(size, Image.Resampling.BILINEAR)
-    pixels = np.asarray(picture)
-    return pixels if mode == "L" else cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
+    return np.asarray(picture)
 
 
 def _is_upside_down(pixels: Pixels, corners: Corners) -> bool:

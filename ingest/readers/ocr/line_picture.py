@@ -13,10 +13,9 @@ UPRIGHT_RATIO = 1.5
 SURROUND = 0.2
 """The share of a line's height that is also looked at, above it and below."""
 SPARE = 0.05
+"""The share of its ink's height that trimming leaves on each side."""
 SHARP = 0.92
 """The least correlation of a sharp line with its copy in black and white."""
-LOWEST_SHARP = 24
-"""In pixels."""
 
 
 class LinePicture:
@@ -61,9 +60,10 @@ class LinePicture:
 
     @cached_property
     def is_sharp(self) -> bool:
+        """If it is not, strokes run together, and in a small copy a comma passes for a point."""
         shades, ink = grey(self.pixels), self._ink
         correlation = cv2.matchTemplate(shades, ink, cv2.TM_CCOEFF_NORMED).item()
-        return len(shades) >= LOWEST_SHARP and abs(correlation) > SHARP
+        return bool(abs(correlation) > SHARP)
 
     def between(self, start: float, end: float) -> Pixels:
         """The words between two spaces, each given roughly, as a share of the line's length."""
@@ -78,7 +78,8 @@ class LinePicture:
         start = max(0, column - height // 2)
         around = self._ink[:, start : column + height // 2 + 1]
         ink = cv2.blur(around.sum(axis=0, dtype=np.float32)[None], (height // 4 + 1, 1))
-        return int(start + ink.argmin())
+        emptiest = start + np.flatnonzero(ink == ink.min())
+        return int(emptiest[np.abs(emptiest - column).argmin()])
 
 
 def _strays(ink: Pixels) -> Pixels:

@@ -14,7 +14,7 @@ from ingest.encoders.model_cache import written_once
 from ingest.encoders.runtime import load_graph
 
 Pixels = NDArray[Any]
-"""Rows of bytes: grey, or blue, green and red."""
+"""Rows of bytes: grey, or red, green and blue."""
 Floats = NDArray[np.float32]
 
 _MODELS = ("PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx")
@@ -51,7 +51,7 @@ def letters() -> list[str]:
 
 
 def grey(pixels: Pixels) -> Pixels:
-    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+    return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
 
 
 def resized(pixels: Pixels, width: int, height: int) -> Pixels:
@@ -62,7 +62,7 @@ def resized(pixels: Pixels, width: int, height: int) -> Pixels:
 
 def _scaled(pixels: Pixels) -> Floats:
     planes = np.empty((1, 3, *pixels.shape[:2]), np.float32)
-    planes[:] = np.atleast_3d(pixels).transpose(2, 0, 1)
+    planes[:] = np.atleast_3d(pixels).transpose(2, 0, 1)[::-1]  # The networks want blue first.
     planes /= 127.5
     planes -= 1
     return planes

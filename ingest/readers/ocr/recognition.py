@@ -3,7 +3,6 @@
 import math
 import re
 from itertools import groupby, pairwise
-from operator import itemgetter
 from statistics import fmean
 from typing import NamedTuple
 
@@ -14,16 +13,21 @@ from ingest.readers.ocr.networks import Pixels, letter_chances, letters, resized
 
 FRAME = 8
 """The network names one letter, or none, for so many columns."""
+MOST_FRAMES = 1024
+"""Enough for 600 letters. Memory grows with its square."""
 QUICK_HEIGHT, FULL_HEIGHT = 28, 48
-COLUMNS_PER_EDGE = 4.4
+SMALL_PRINT = 22
+"""A line of fewer pixels than this has too little detail for a quick reading."""
+COLUMNS_PER_EDGE, COLUMNS_PER_BLURRED_EDGE = 4.4, 5.2
 """A line is given width by its strokes, so that narrow type is stretched and wide type squeezed."""
 NARROWEST, WIDEST = 24, 56
 """In columns, for a stretch of line as long as its ink is high."""
 SURE, SURE_FIGURE = 0.9, 0.99
+"""A word with a lower chance is read again, and so is every figure that is not sharp."""
 SURE_SHARE = 0.7
 """A line with fewer sure words is read again whole."""
 
-_FIGURE = re.compile(r"\d[.,]?\d")
+_DIGIT = re.compile(r"\d")
 
 
 class Word(NamedTuple):
@@ -34,7 +38,7 @@ class Word(NamedTuple):
     chances: list[float]
     """Of each letter."""
     least_chance: float
-    """Of any letter, or of there being none between two."""
+    """Of any of its letters, or of there being no other between them."""
 
 
 class Reading(NamedTuple):
@@ -43,25 +47,33 @@ class Reading(NamedTuple):
 
 
 def read_line(line: LinePicture) -> Reading:
-    quick = _quick_words(line)
-    needed_by_figure = SURE_FIGURE if line.is_sharp else math.inf
-    are_sure = [
-        word.least_chance >= (needed_by_figure if _FIGURE.search(word.text) else SURE)
-        for word in quick
-    ]
-    if fmean(are_sure) < SURE_SHARE:
-        return _joined(_full_words(line.pixels))
-    words: list[Word] = []
-    for is_sure, group in groupby(zip(quick, are_sure, strict=True), itemgetter(1)):
-        run = [word for word, _ in group]
-        if not is_sure:
-            run = _full_words(line.between(run[0].start, run[-1].end))
-        words += run
-    return _joined(words)
+    words = _mended(line, _quick_words(line)) if len(line.pixels) >= SMALL_PRINT else None
+    return _joined(words or _full_words(line.pixels))
 
 
 def skim(line: LinePicture) -> Reading:
+    """The quick reading alone."""
     return _joined(_quick_words(line))
+
+
+def _mended(line: LinePicture, quick: list[Word]) -> list[Word] | None:
+    """With each run of doubtful words read again. None if the whole line has to be."""
+    for_figures = SURE_FIGURE if line.is_sharp else math.inf
+
+    def is_sure(word: Word) -> bool:
+        return word.least_chance >= (for_figures if _DIGIT.search(word.text) else SURE)
+
+    if fmean(map(is_sure, quick)) < SURE_SHARE:
+        return None
+    words = []
+    for are_sure, group in groupby(quick, is_sure):
+        run = list(group)
+        again = run if are_sure else _full_words(line.between(run[0].start, run[-1].end))
+        old, new = _joined(run).text, _joined(again).text
+        if len(new) < len(old) or (new[:1], new[-1:]) != (old[:1], old[-1:]):
+            return None  # The cut may have gone through a word.
+        words += again
+    return words
 
 
 def _joined(words: list[Word]) -> Reading:
@@ -72,7 +84,8 @@ def _joined(words: list[Word]) -> Reading:
 def _quick_words(line: LinePicture) -> list[Word]:
     pixels = line.trimmed()
     length = pixels.shape[1] / len(pixels)
-    width = COLUMNS_PER_EDGE * line.edges.max() + 2 * FRAME
+    per_edge = COLUMNS_PER_EDGE if line.is_sharp else COLUMNS_PER_BLURRED_EDGE
+    width = per_edge * line.edges.max() + 2 * FRAME
     return _words(pixels, np.clip(width, NARROWEST * length, WIDEST * length), QUICK_HEIGHT)
 
 
@@ -81,7 +94,8 @@ def _full_words(line: Pixels) -> list[Word]:
 
 
 def _words(line: Pixels, width: float, height: int) -> list[Word]:
-    chances = letter_chances(resized(line, max(2, round(width / FRAME)) * FRAME, height))
+    columns = FRAME * min(max(2, round(width / FRAME)), MOST_FRAMES)
+    chances = letter_chances(resized(line, columns, height))
     best = chances.argmax(axis=1)
     frames = np.arange(len(best))
     before, after = np.append(0, best[:-1]), np.append(best[1:], 0)
