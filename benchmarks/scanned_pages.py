@@ -25,7 +25,7 @@ def words(text: str) -> Counter[str]:
 
 def pages(eval_folder: Path, count: int, *, tuning: bool) -> Iterator[tuple[Image.Image, str]]:
     """A page of each of so many PDFs, with its text. Every other PDF is kept for tuning."""
-    chance = random.Random(0)
+    chance = random.Random(1)
     files = {}
     for name in SETS:
         half = sorted((eval_folder / "sets" / name / "docs").glob("*.pdf"))[tuning::2]

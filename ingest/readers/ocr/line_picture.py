@@ -17,6 +17,8 @@ SPARE = 0.05
 SHARP = 0.92
 """The least correlation of a sharp line with its copy in black and white."""
 
+_AROUND = np.ones((3, 3), np.uint8)
+
 
 class LinePicture:
     def __init__(self, pixels: Pixels, corners: Corners) -> None:
@@ -35,13 +37,15 @@ class LinePicture:
         )
         is_light = cv2.threshold(grey(surrounded), 0, 1, cv2.THRESH_OTSU)[1]
         ink = 1 - is_light if is_light[margin:-margin].mean() > 0.5 else is_light
-        strays = _strays(ink)[margin:-margin]
         self.pixels: Pixels = surrounded[margin:-margin]
+        paper = cv2.mean(self.pixels, 1 - ink[margin:-margin])[: 1 if pixels.ndim == 2 else 3]
+        # A table's rule would be read as a 1, and the tails of the line above as accents.
+        rules = _rules(ink, margin)
+        self.pixels[:, rules], ink[:, rules] = paper, 0
+        strays = _strays(ink)[margin:-margin]
         self._ink = ink[margin:-margin] - strays
-        # The tails of the line above would be read as accents.
-        top = self.pixels[: len(strays) // 3 + 1]
-        tails = cv2.dilate(strays[: len(top)], np.ones((3, 3), np.uint8)) > self._ink[: len(top)]
-        top[tails] = cv2.mean(self.pixels, 1 - ink[margin:-margin])[: 1 if top.ndim == 2 else 3]
+        top = slice(len(strays) // 3 + 1)
+        self.pixels[top][cv2.dilate(strays[top], _AROUND) > self._ink[top]] = paper
 
     @cached_property
     def edges(self) -> Pixels:
@@ -80,6 +84,13 @@ class LinePicture:
         ink = cv2.blur(around.sum(axis=0, dtype=np.float32)[None], (height // 4 + 1, 1))
         emptiest = start + np.flatnonzero(ink == ink.min())
         return int(emptiest[np.abs(emptiest - column).argmin()])
+
+
+def _rules(ink: Pixels, margin: int) -> Pixels:
+    """Whether each column has ink right through the line and beyond. Many such are no rules."""
+    wide = cv2.dilate(ink, _AROUND[:1])
+    is_rule = wide[margin:].all(axis=0) | wide[:-margin].all(axis=0)
+    return np.asarray(is_rule & (is_rule.sum() < len(ink) / 2))
 
 
 def _strays(ink: Pixels) -> Pixels:

@@ -33,7 +33,23 @@ def test_figures_keep_their_commas_points_and_repeated_digits(blur):
     assert texts(page(figures).filter(ImageFilter.GaussianBlur(blur))) == figures
 
 
-@pytest.mark.parametrize(("ink", "paper"), [("white", "navy"), ("#c80000", "#006600"), ("#ddd", "white")])
+@pytest.mark.parametrize("turn", [0, 2])
+def test_the_rule_beside_a_figure_is_no_digit(turn):
+    rows = [["Ferries", "5", "17"], ["Barges", "7", "2"], ["Yachts", "46", "9"], ["Tugs", "1", "3"]]
+    picture = page([])
+    draw = ImageDraw.Draw(picture)
+    for y, row in enumerate(rows):
+        for x, cell in enumerate(row):
+            right, top = 300 + 250 * x, 60 + 44 * y
+            draw.rectangle((right - 250, top, right + 1, top + 45), outline="black", width=2)
+            draw.text((right - 4, top + 8), cell, "black", ImageFont.load_default(26), anchor="ra")
+    picture = picture.rotate(turn, Image.Resampling.BICUBIC, fillcolor="white")
+    assert engine.read_picture(picture).splitlines() == [" | ".join(row) for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("ink", "paper"), [("white", "navy"), ("#c80000", "#006600"), ("#ddd", "white")]
+)
 def test_type_is_read_whatever_its_colours(ink, paper):
     assert texts(page([SENTENCE], ink=ink, paper=paper)) == [SENTENCE]
 
