@@ -10,6 +10,7 @@ from operator import itemgetter
 from ingest.document import Place, Section
 from ingest.store.catalog import Catalog
 from ingest.store.catalog.texts import may_hold_secrets
+from ingest.system.database import listed
 
 _BLOCK = 64
 # The last line of a section, which may lack its break, must not run into the next section.
@@ -28,8 +29,7 @@ class RunningText:
         self._passages = passages
         self._may_hold_secrets = may_hold_secrets(catalog.texts.readers(content))
         self._headers = self._read_headers()
-        blocks = [header.encode() for _, header in self._headers]
-        blocks += (self._read(passages[at : at + _BLOCK]) for at in range(0, len(passages), _BLOCK))
+        blocks = [*(header.encode() for _, header in self._headers), *self._read_blocks()]
         self._starts = [0, *accumulate(map(len, blocks))]
         self.data = b"".join(blocks)
 
@@ -68,12 +68,18 @@ class RunningText:
             if low < end and start <= high:
                 yield number, section, start, end
 
-    def _read(self, numbers: range) -> bytes:
+    def _read_blocks(self) -> list[bytes]:
+        numbers = self._passages
         if self._may_hold_secrets:
-            return b"".join(body for _, _, body in self._rows(numbers))
-        sql = f"SELECT CAST(group_concat({_BODY}, '') AS BLOB) FROM passages"
-        found = self._catalog.database.value(f"{sql} WHERE id BETWEEN ? AND ?", *_ends(numbers))
-        return found or b""
+            blocks = (range(at, min(at + _BLOCK, numbers.stop)) for at in numbers[::_BLOCK])
+            return [b"".join(body for _, _, body in self._rows(block)) for block in blocks]
+        return self._catalog.database.column(
+            f"""SELECT ifnull((
+                SELECT CAST(group_concat({_BODY}, '') AS BLOB) FROM passages
+                WHERE passages.id BETWEEN value AND min(value + {_BLOCK - 1}, ?)
+            ), x'') FROM json_each(?)""",
+            *(numbers.stop - 1, listed(numbers[::_BLOCK])),
+        )
 
     def _rows(self, numbers: range) -> list[tuple[int, int, bytes]]:
         sql = f"SELECT id, section, CAST({_BODY} AS BLOB) FROM passages WHERE id BETWEEN ? AND ?"
