@@ -164,7 +164,9 @@ class DocumentTools(ToolSet):
                 for unit, last in (("pages", last_page), ("lines", last_line))
             ]
             name = "That section" if section else tail_of(source)
-            raise ToolError(f"There is no text there. {name} has {' and '.join(extent)}.")
+            is_there = any(pages.start <= last_page for pages in wanted_pages or ())
+            hint = " The page may be a picture." * (is_there and not lines)
+            raise ToolError(f"There is no text there. {name} has {' and '.join(extent)}.{hint}")
         return [*self._visible.marked(passages)]
 
     @tool

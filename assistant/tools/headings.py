@@ -26,12 +26,20 @@ class Headed:
 
 def with_paths(sections: Iterable[Section]) -> Iterator[Headed]:
     above: tuple[str, ...] = ()
+    chapters: dict[tuple[str | None, str], tuple[str, ...]] = {}
     for section in sections:
         place, headings = section.place, section.place.headings
         # A PDF's sections keep only their innermost headings.
         if place.page and len(headings) > 2 and headings[0] in above:
             headings = above[: above.index(headings[0])] + headings
         above = headings
+        # Where the type does not show that 3.2 is under 3, the numbers do.
+        if number := headings and _NUMBER.match(_plain(headings[0])):
+            chapter, _, below = number[1].partition(".")
+            if below:
+                headings = chapters.get((place.part, chapter), ()) + headings
+            else:
+                chapters[place.part, chapter] = headings[:1]
         part = None if re.fullmatch(r"cell \d+", place.part or "") else place.part
         yield Headed(tuple(filter(None, [part, place.sheet, *headings])), section)
 
