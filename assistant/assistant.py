@@ -163,6 +163,30 @@ class Assistant:
                 self._spending.turns += isinstance(event, Finished)
                 yield event
 
+    def summarize(
+        self, name: str | Path | None = None, *, focus: str = "", on_event: OnJobEvent | None = None
+    ) -> Turn:
+        """Summarise all of a file, folder or glob in scope, or with no name all that is in scope.
+
+        The summary is cited, checked and added to the conversation, as an answer is.
+        """
+        return run_blocking(self.summarize_async(name, focus=focus, on_event=on_event))
+
+    async def summarize_async(
+        self, name: str | Path | None = None, *, focus: str = "", on_event: OnJobEvent | None = None
+    ) -> Turn:
+        """As `summarize`, on the caller's event loop."""
+        from assistant.jobs.summarize.summary_turn import summarize
+
+        self._spending.check()
+        async with self.job(on_event=on_event) as job:
+            conversation = await in_thread(lambda: self._conversation_in_scope(()))
+            while self._unsaid:
+                job.note(self._unsaid.pop(0))
+            turn = await summarize(job, conversation, str(name or ""), focus.strip())
+        self._spending.turns += 1
+        return turn
+
     def job(self, within: Paths = (), on_event: OnJobEvent | None = None) -> Job:
         """What a job over whole files works with. It shares this Assistant's scope and limits."""
         return Job(self._collection_retriever().narrowed(within), self._model, on_event)

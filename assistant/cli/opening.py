@@ -26,6 +26,15 @@ if TYPE_CHECKING:
     from assistant.retrieval import Retriever
 
 
+def new_conversation(store: ConversationStore) -> Conversation:
+    try:
+        store.check()
+    except DamagedDatabase as damage:
+        warn(f"{damage} Until then, answers are not saved.")
+        return Conversation()
+    return store.new()
+
+
 class Opener:
     """It keeps the conversations and the collections open until its block ends."""
 
@@ -70,12 +79,7 @@ class Opener:
         session.assistant.conversation = conversation
 
     def new_conversation(self) -> Conversation:
-        try:
-            self.store.check()
-        except DamagedDatabase as damage:
-            warn(f"{damage} Until then, answers are not saved.")
-            return Conversation()
-        return self.store.new()
+        return new_conversation(self.store)
 
     def _continued(self) -> Conversation | None:
         if self._options.conversation is not None:

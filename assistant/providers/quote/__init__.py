@@ -52,7 +52,7 @@ def as_markdown(chosen: Sequence[Candidate], sources: Mapping[int, Passage]) -> 
     text, columns = "", ""
     for (candidate, statement), gap in zip(quoted, [*gaps, ""], strict=False):
         if statement.columns and statement.columns != columns:
-            text += f"{_as_text(statement.columns)}\n\n"
+            text += f"{as_text(statement.columns)}\n\n"
         columns = statement.columns
         if statement.is_code:
             text += f"{_as_code(statement.text)}\n[{candidate.number}]{gap}"
@@ -60,7 +60,7 @@ def as_markdown(chosen: Sequence[Candidate], sources: Mapping[int, Passage]) -> 
         leads_in = statement.leads_in and statement != candidate.statements[-1]
         is_cut = gap == " " and not statement.text.endswith(_STOPS)
         mark = "" if leads_in or is_cut else f" [{candidate.number}]"
-        text += statement.marker + _as_text(statement.text) + mark + gap
+        text += statement.marker + as_text(statement.text) + mark + gap
     return text
 
 
@@ -91,6 +91,6 @@ def _as_code(code: str) -> str:
     return f"{fence}\n{code}\n{fence}"
 
 
-def _as_text(words: str) -> str:
+def as_text(words: str) -> str:
     """A document's own brackets and stars must not turn into citations, links or emphasis."""
     return _MARKUP.sub(r"\\\g<0>", words)
