@@ -73,6 +73,7 @@ def test_a_short_file_takes_one_request_and_the_conversation_goes_on(server, fol
     assert (citation["number"], citation["quote"]) == (1, "The monthly rent is 4,200 euros.")
     assert result["usage"]["input_tokens"] == 1000 and result["conversation"]
     assert "paid holiday" not in server.requests[0].text
+    assert "4,200 euros" in ibid("open", "1").out
 
     server.queue("The deposit is 12,600 euros [1].")
     again = ibid("ask", "--continue", "And the deposit? Or holidays?", "--json").json
