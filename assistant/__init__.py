@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from assistant.conversation.conversation import Conversation as Conversation
     from assistant.conversation.store import ConversationStore as ConversationStore
     from assistant.jobs.compare.comparing import compare as compare
+    from assistant.jobs.review.export import write_review as write_review
+    from assistant.jobs.review.table import Review as Review
     from assistant.messages import Message as Message
     from assistant.messages import Turn as Turn
     from assistant.providers import Provider as Provider
@@ -32,12 +34,14 @@ _MODULES = {
     "Message": "assistant.messages",
     "Passage": "ingest",
     "Provider": "assistant.providers",
+    "Review": "assistant.jobs.review.table",
     "Scope": "ingest",
     "Settings": "assistant.settings",
     "ToolSet": "assistant.tools",
     "Turn": "assistant.messages",
     "compare": "assistant.jobs.compare.comparing",
     "tool": "assistant.tools",
+    "write_review": "assistant.jobs.review.export",
 }
 __all__ = list(_MODULES)
 

@@ -10,7 +10,8 @@ from assistant.conversation.conversation import Conversation
 from assistant.conversation.export import handoff
 from assistant.conversation.setup import Setup
 from assistant.events import Event, Finished, Notice
-from assistant.jobs.job import Allowance, Job, OnJobEvent
+from assistant.jobs.job import Allowance, Job, JobEvent, OnJobEvent
+from assistant.jobs.review.table import Review
 from assistant.jobs.tools import JobTools
 from assistant.messages import Message, Turn, Usage
 from assistant.providers import Provider
@@ -96,7 +97,11 @@ class Assistant:
         self._within = listed_paths(within)
         self._has_builtin_tools = builtin_tools
         # A small context has room for only the first of the tools.
-        self._document_tools, self._note_tools, self._job_tools = ToolSet(), ToolSet(), ToolSet()
+        self._document_tools, self._note_tools, self._whole_file_tools = (
+            ToolSet(),
+            ToolSet(),
+            ToolSet(),
+        )
         self._allowance = Allowance(consent)
         self.tools = ToolSet([self._document_tools])
         self.documents = documents
@@ -107,7 +112,7 @@ class Assistant:
             self.tools.add(workspace)
         if builtin_tools:
             self.tools.add(*toolbox.general_tools(settings), self._note_tools, hand_off)
-            self.tools.add(self._job_tools)
+            self.tools.add(self._whole_file_tools)
 
     def ask(self, question: str, *, within: Paths = ()) -> Turn:
         """Answer, and add the turn to the conversation. `within` narrows this question's scope."""
@@ -148,7 +153,7 @@ class Assistant:
         if paths:
             tools = tools.with_replaced(
                 self._document_tools, toolbox.document_tools(retriever, paths)
-            ).with_replaced(self._job_tools, self._jobs_as_tools(paths))
+            ).with_replaced(self._whole_file_tools, self._tools_for_whole_files(paths))
         orchestrator = Orchestrator(
             model=self._model,
             conversation=conversation,
@@ -157,9 +162,12 @@ class Assistant:
             consent=self.consent,
             role=self.instructions,
             max_rounds=self.max_rounds,
+            usage_of_tools=lambda: self._allowance.used,
         )
         async with aclosing(orchestrator.run(question, paths)) as events:
             async for event in events:
+                while self._unsaid:
+                    yield Notice(self._unsaid.pop(0))
                 self._spending.turns += isinstance(event, Finished)
                 yield event
 
@@ -187,15 +195,42 @@ class Assistant:
         self._spending.turns += 1
         return turn
 
+    def review(
+        self,
+        questions: str | Iterable[str],
+        *,
+        within: Paths = (),
+        on_event: OnJobEvent | None = None,
+    ) -> Review:
+        """Put each question to each document. `on_event` hears the estimate and the progress."""
+        return run_blocking(self.review_async(questions, within=within, on_event=on_event))
+
+    async def review_async(
+        self,
+        questions: str | Iterable[str],
+        *,
+        within: Paths = (),
+        on_event: OnJobEvent | None = None,
+    ) -> Review:
+        from assistant.jobs.review.run import review
+
+        async with self.job(within, on_event) as job:
+            return await review(job, questions)
+
     def job(self, within: Paths = (), on_event: OnJobEvent | None = None) -> Job:
         """What a job over whole files works with. It shares this Assistant's scope and limits."""
         return Job(self._collection_retriever().narrowed(within), self._model, on_event)
 
-    def _jobs_as_tools(self, within: Paths = ()) -> ToolSet:
+    def _tools_for_whole_files(self, within: Paths = ()) -> ToolSet:
         if not isinstance(self.documents, CollectionRetriever):
             return ToolSet()
         retriever = self.documents.narrowed(within)
-        return JobTools(retriever, lambda: Job(retriever, self._model, allowance=self._allowance))
+        jobs = JobTools(retriever, lambda: Job(retriever, self._model, self._hear, self._allowance))
+        return ToolSet([*toolbox.page_tools(retriever, self.settings), jobs])
+
+    def _hear(self, event: JobEvent) -> None:
+        if isinstance(event, Notice):
+            self._unsaid.append(event.text)
 
     def _collection_retriever(self) -> CollectionRetriever:
         if not isinstance(self.documents, CollectionRetriever):
@@ -237,7 +272,7 @@ class Assistant:
         if self._has_builtin_tools:
             self._document_tools.replace_all(toolbox.document_tools(documents))
             self._note_tools.replace_all(notes or ToolSet())
-            self._job_tools.replace_all(self._jobs_as_tools())
+            self._whole_file_tools.replace_all(self._tools_for_whole_files())
 
     @property
     def model(self) -> str:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ingest.errors import Skipped as Skipped
     from ingest.kept_out import why_kept_out as why_kept_out
     from ingest.limits import MAX_FILE_BYTES as MAX_FILE_BYTES
+    from ingest.options import DEFAULT_EMBEDDER as DEFAULT_EMBEDDER
     from ingest.options import RERANKER as RERANKER
     from ingest.options import IndexOptions as IndexOptions
     from ingest.pipeline.unstored import UnstoredFile as UnstoredFile
@@ -50,7 +51,7 @@ _NAMES = {
     "errors": "CREDENTIALS IbidError Skipped",
     "kept_out": "why_kept_out",
     "limits": "MAX_FILE_BYTES",
-    "options": "RERANKER IndexOptions",
+    "options": "DEFAULT_EMBEDDER RERANKER IndexOptions",
     "pipeline.unstored": "UnstoredFile read_unstored",
     "reports": "DocumentInfo IngestReport Problem Progress Status",
     "scope": "Scope",

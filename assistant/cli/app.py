@@ -11,6 +11,7 @@ from assistant.cli.commands import admin, ask, collections, conversations, evalu
 from assistant.cli.commands.compare import compare
 from assistant.cli.commands.list_documents import list_documents
 from assistant.cli.commands.open_source import open_source
+from assistant.cli.commands.review import review
 from assistant.cli.commands.summarize import summarize
 from assistant.cli.terminal.errors import FAILED, report_failure
 from assistant.cli.terminal.output import out
@@ -51,9 +52,8 @@ def ibid(
         out.line(context.get_help())
 
 
-for command in (ingest.ingest, search.search, ask.ask, chat.chat, summarize):
+for command in (ingest.ingest, search.search, ask.ask, chat.chat, review, summarize, compare):
     app.command()(command)
-app.command()(compare)
 app.command("open")(open_source)
 app.command("list")(list_documents)
 for command in (ingest.status, ingest.show, ingest.remove):

@@ -35,10 +35,14 @@ def job_settings(options: JobOptions, *, yes: bool = False) -> Settings:
 
 
 @contextmanager
-def job_assistant(options: JobOptions, *, yes: bool = False) -> Iterator["Assistant"]:
+def job_assistant(
+    options: JobOptions, *, yes: bool = False, searches: bool = False
+) -> Iterator["Assistant"]:
+    """For a job that `searches` when it quotes, the paths of `--from` first get all vectors."""
     settings = job_settings(options, yes=yes)
     with open_collection(settings) as collection:
-        retriever = open_retriever(collection, options.scope_in(collection))
+        quick = not searches or settings.chosen_model != "quote"
+        retriever = open_retriever(collection, options.scope_in(collection), quick=quick)
         download_checker(settings.chosen_model)
 
         from assistant.assistant import Assistant

@@ -17,7 +17,6 @@ from assistant.settings import Settings
 from ingest import RERANKER, Collection, IbidError, Scope, list_collections
 
 if TYPE_CHECKING:
-    from assistant.evaluation.questions import Question
     from assistant.retrieval import CollectionRetriever
 
 
@@ -31,12 +30,6 @@ def settled(settings: Settings, *, answers: bool = False, yes: bool = False) -> 
     for notice in settings.notices:
         warn(notice)
     return settings
-
-
-def read_batch(file: Path) -> "list[Question]":
-    from assistant.evaluation.questions import read_questions
-
-    return read_questions(file)
 
 
 def open_collection(settings: Settings, name: str | None = None) -> Collection:
@@ -58,6 +51,7 @@ def open_retriever(
     remembered: bool = False,
     required: bool = True,
     finish: bool = False,
+    quick: bool = True,
 ) -> "CollectionRetriever":
     """Start loading the models, read the scope's paths, and say what it still lacks.
 
@@ -70,7 +64,7 @@ def open_retriever(
     retriever = CollectionRetriever(collection, scope=scope)
     retriever.warm_up()
     if scope.paths:
-        visit(collection, scope, remembered=remembered)
+        visit(collection, scope, remembered=remembered, quick=quick)
         retriever.warm_up()  # A collection that was empty had no Chroma to load.
     if not collection.exists() or (view := collection.view(scope)).is_empty():
         warn(nothing_in(collection, scope))

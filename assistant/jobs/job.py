@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from assistant.errors import ToolError
@@ -22,6 +22,8 @@ from assistant.turn.trimming import size
 from assistant.util import tokens
 from assistant.util.threads import in_thread
 from ingest import Passage
+from ingest.system.cores import usable_cores
+from ingest.system.paths import Paths
 
 if TYPE_CHECKING:
     from assistant.citations.checker import Checked
@@ -65,11 +67,12 @@ class Allowance:
     """Bounds the jobs that a model starts. Past it they need the user's consent."""
 
     consent: Consent | None = None
-    tokens: int = UNASKED_TOKENS
+    sent: int = 0
+    used: Usage = field(default_factory=Usage)
 
     async def take(self, estimate: Estimate) -> None:
-        if estimate.usage.input_tokens <= self.tokens:
-            self.tokens -= estimate.usage.input_tokens
+        if self.sent + estimate.usage.input_tokens <= UNASKED_TOKENS:
+            self.sent += estimate.usage.input_tokens
             return
         request = ConsentRequest("costly jobs", {}, Risk.WRITE, f"Send {estimate}")
         answer = self.consent(request) if self.consent else False
@@ -111,10 +114,16 @@ class Job:
 
     async def __aexit__(self, *error: object) -> None:
         self.results.close()
+        if self._allowance:
+            self._allowance.used += self.usage
 
     @property
     def usage(self) -> Usage:
         return self._dispatcher.usage
+
+    def narrow(self, within: Paths) -> None:
+        self.retriever = self.retriever.narrowed(within)
+        self.documents = VisibleDocuments(self.retriever)
 
     def note(self, text: str) -> None:
         """Tell the user, once."""
@@ -164,6 +173,16 @@ class Job:
             for unfinished in tasks:
                 unfinished.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def each_in_thread(self, label: str, work: Iterable[Callable[[], T]]) -> list[T]:
+        """As `each`, for blocking work, with a thread for each core."""
+        cores = asyncio.Semaphore(usable_cores())
+
+        async def run(piece: Callable[[], T]) -> T:
+            async with cores:
+                return await in_thread(piece)
+
+        return await self.each(label, map(run, work))
 
     async def check(
         self, answer: str, passages: Mapping[int, Passage], question: str = ""

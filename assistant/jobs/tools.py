@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from assistant.jobs.compare.tool import CompareTool
 from assistant.jobs.job import Allowance, Job, NewJob
+from assistant.jobs.review.tool import ReviewTool
 from assistant.jobs.summarize.summarize_tool import SummarizeTool
 from assistant.providers.services import make_provider
 from assistant.retrieval import CollectionRetriever
@@ -14,7 +15,7 @@ from assistant.tools.paging import Part
 from assistant.turn.model import Model
 from assistant.turn.spending import Spending
 
-JOB_TOOLS: tuple[Callable[[NewJob], object], ...] = (SummarizeTool, CompareTool)
+JOB_TOOLS: tuple[Callable[[NewJob], object], ...] = (ReviewTool, SummarizeTool, CompareTool)
 """Each gives an object with `@tool` methods."""
 
 

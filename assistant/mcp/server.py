@@ -39,8 +39,12 @@ def build_server(retriever: CollectionRetriever, *more_tools: ToolSet) -> Server
         context: object, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         result = await tools.run(params.name, params.arguments or {})
-        content = types.TextContent(type="text", text=result.text)
-        return types.CallToolResult(content=[content], is_error=result.is_error)
+        content: list[types.ContentBlock] = [types.TextContent(type="text", text=result.text)]
+        content += (
+            types.ImageContent(data=each.base64, mime_type=each.media_type)
+            for each in result.pictures
+        )
+        return types.CallToolResult(content=content, is_error=result.is_error)
 
     return Server(
         "ibid",

@@ -10,6 +10,7 @@ from assistant.tools import ToolSet
 from assistant.tools.calculator import calculate
 from assistant.tools.documents import DocumentTools, SearchTool
 from assistant.tools.notes import Notes
+from assistant.tools.view_page import PageTools
 from ingest import Collection, Passage
 
 
@@ -20,6 +21,10 @@ def document_tools(retriever: Retriever | None, within: Sequence[str] = ()) -> T
     if retriever is None:
         return ToolSet()
     return SearchTool(_Confined(retriever, within) if within else retriever)
+
+
+def page_tools(retriever: CollectionRetriever, settings: Settings) -> list[ToolSet]:
+    return [PageTools(retriever)] if settings.send_pictures else []
 
 
 def notes_for(retriever: Retriever | None, settings: Settings) -> Notes | None:

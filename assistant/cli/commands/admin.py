@@ -127,5 +127,6 @@ def mcp(options: JobOptions) -> None:
 
         from assistant.jobs.tools import served_job_tools
         from assistant.mcp.server import serve
+        from assistant.turn.toolbox import page_tools
 
-        serve(retriever, served_job_tools(retriever, settings))
+        serve(retriever, *page_tools(retriever, settings), served_job_tools(retriever, settings))

@@ -1,0 +1,1 @@
+"""Cells without a language model: the statements that rate best, or none."""

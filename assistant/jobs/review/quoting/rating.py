@@ -1,0 +1,90 @@
+"""What speaks for each statement of a document, as named terms that `weights` adds up."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from assistant.jobs.review.documents import DocumentText
+from assistant.jobs.review.quoting import weights
+from assistant.jobs.review.quoting.asked import Asked, local_embedder, share_of
+from assistant.providers.quote.candidates import Candidate, candidates_of
+from ingest import Passage
+from ingest.encoders.local import Vectors
+from ingest.text.terms import terms
+
+
+@dataclass(frozen=True, slots=True)
+class Quotable:
+    candidate: Candidate
+    passage: Passage
+    stems: Counter[str]
+    vector: Vectors
+
+    @property
+    def in_context(self) -> str:
+        return ": ".join([*self.passage.place.headings[-1:], self.candidate.text])
+
+
+@dataclass(slots=True, eq=False)
+class Option:
+    """A statement as an answer to one question."""
+
+    quotable: Quotable
+    terms: dict[str, float] = field(default_factory=dict)
+    score: float = 0.0
+
+
+def best_of(options: Sequence[Option], factors: Mapping[str, float], count: int) -> list[Option]:
+    """Score them all by these factors."""
+    for option in options:
+        option.score = sum(factor * option.terms.get(name, 0) for name, factor in factors.items())
+    return sorted(options, key=lambda each: -each.score)[:count]
+
+
+class DocumentRating:
+    """It splits and embeds a passage once, and only if some question has a use for it."""
+
+    def __init__(self, text: DocumentText) -> None:
+        self._text = text
+        self._quotables: dict[int, list[Quotable]] = {}
+
+    def options(self, asked: Asked, ranking: Sequence[int]) -> list[Option]:
+        """From the best passages, and from the first, which says what the document is."""
+        positions = sorted({0, *ranking[: weights.PASSAGES]} if ranking else ())
+        self._prepare([at for at in positions if at not in self._quotables])
+        return [each for at in positions for each in self._rated(asked, self._quotables[at])]
+
+    def _prepare(self, positions: Sequence[int]) -> None:
+        text = self._text
+        self._quotables |= {at: [] for at in positions}
+        found = [
+            c for at in positions for c in candidates_of(at, text.passages[at], text.languages[at])
+        ]
+        vectors = local_embedder().embed([each.text for each in found]) if found else ()
+        for each, vector in zip(found, vectors, strict=True):
+            stems = Counter(terms(each.text, "english"))
+            self._quotables[each.number].append(
+                Quotable(each, text.passages[each.number], stems, vector)
+            )
+
+    def _rated(self, asked: Asked, quotables: Sequence[Quotable]) -> list[Option]:
+        if not quotables:
+            return []
+        heading = Counter(terms(" ".join(quotables[0].passage.place.headings[-1:]), "english"))
+        passage = share_of(asked.words, sum((each.stems for each in quotables), heading))
+        cosines = [float(each.vector @ asked.vector) for each in quotables]
+        return [
+            Option(
+                each,
+                {
+                    "base": 1,
+                    "meaning": cosine,
+                    "meaning nearby": max(cosines),
+                    "words": share_of(asked.words, each.stems),
+                    "words nearby": passage,
+                    "short": math.log(min(len(each.candidate.text), 300) / 300),
+                },
+            )
+            for each, cosine in zip(quotables, cosines, strict=True)
+        ]
