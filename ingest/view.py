@@ -14,7 +14,7 @@ from ingest.store.catalog import Catalog
 from ingest.store.catalog.identities import Parts, identity_of
 from ingest.store.catalog.texts import ScannedPage
 from ingest.store.filtering import Filtering
-from ingest.system.paths import innermost, is_under
+from ingest.system.paths import at_innermost, innermost, is_under
 from ingest.text.file_names import dated_by_name
 
 GONE = "was deleted or renamed, so it no longer answers"
@@ -193,9 +193,7 @@ class View:
 
     @cached_property
     def _filter(self) -> FileFilter:
-        rules = self._catalog.roots.rules()
-        rules.look_for_moves()
-        return FileFilter(rules)
+        return FileFilter(self._catalog.roots.rules())
 
     def _root_of(self, path: str) -> Root | None:
-        return self._roots.get(innermost(path, self._roots) or "")
+        return at_innermost(path, self._roots)

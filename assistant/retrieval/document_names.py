@@ -78,10 +78,6 @@ class _Mention:
     offsets: tuple[int, ...]
     """Empty if it was made in an earlier question."""
 
-    @property
-    def weight(self) -> float:
-        return 1 if self.offsets else weights.EARLIER_WEIGHT
-
 
 class Names:
     def __init__(self, lexicon: Lexicon, catalog: Catalog, scope: Query | None) -> None:
@@ -111,10 +107,7 @@ class Names:
         }
         fresh = {term for term, mention in mentions.items() if mention.offsets}
         matched = {content: found for content, found in matched.items() if found & fresh} or matched
-        masses = {
-            content: sum(mentions[term].weight * self._rarity(term) for term in covered)
-            for content, covered in matched.items()
-        }
+        masses = {content: sum(map(self._rarity, covered)) for content, covered in matched.items()}
         if not masses:
             return Naming()
         best = max(masses, key=masses.__getitem__)

@@ -8,13 +8,9 @@ from assistant.retrieval import weights
 from assistant.retrieval.question import ParsedQuestion
 from ingest import StoredPassage
 from ingest.encoders import load_reranker, reranker_reads, sigmoid
-from ingest.keyword_search import Lexicon, Query, Scores, Weighted, pairs_in_text, words_in
+from ingest.keyword_search import Lexicon, Scores, pairs_in_text, words_in
 
 RERANKED = 12
-
-
-def words_in_headings(words: Weighted) -> list[Query]:
-    return [*words_in("context", words, weights.CONTEXT), *words_in("lead", words, weights.LEAD)]
 
 
 class Ranking:
@@ -42,7 +38,7 @@ class Ranking:
         parts = {
             "words": text,
             "phrases": lexicon.scores(pairs, self.ids),
-            "headings": lexicon.scores(words_in_headings(words), self.ids),
+            "headings": lexicon.scores(words_in("context", words, weights.CONTEXT), self.ids),
         }
         if any(paged := [bool(p.section_place.page) for p in self.passages]):
             pages = lexicon.group_scores(words, "page", [p.page_key for p in self.passages])
@@ -67,15 +63,11 @@ class Ranking:
             digits = shares * [len(p.body) * (p.kind == "table") for p in self.passages]
             self.terms["figures"] += weights.TABLE * np.minimum(digits / weights.TABLE_DIGITS, 1)
 
-    def add_history(self, lexicon: Lexicon, cosines: Scores | None, cited: set[int]) -> None:
+    def add_history(self, lexicon: Lexicon, cited: set[int]) -> None:
         """Earlier turns count as far as the question is vague, or finds what they were about."""
         asked = self.asked
-        queries = [
-            *words_in("text", asked.turn_words),
-            *words_in("context", asked.turn_words, weights.TURN_CONTEXT),
-        ]
         sections = [passage.section for passage in self.passages]
-        match = lexicon.scores(queries, self.ids)
+        match = lexicon.scores(words_in("text", asked.turn_words), self.ids)
         match += weights.TOPIC * lexicon.group_scores(asked.topic_words, "section", sections)
         match /= match.max() + weights.WEAK_MATCH
         own_best = self.best(3)
@@ -83,8 +75,6 @@ class Ranking:
         self._need_of_history = need = sigmoid(0.5 - self._best_match / 10 + 4 * same_topic)
         score = weights.TURN_WORDS * match
         score += weights.CITED * np.array([passage.content in cited for passage in self.passages])
-        if cosines is not None:
-            score += weights.TURN_MEANING * _filled_in(cosines, match)
         if asked.naming.is_own:
             # Earlier turns may not pull the question away from a document that it names.
             score *= np.maximum(0, 1 - (self.terms["named"].max() - self.terms["named"]))

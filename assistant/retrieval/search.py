@@ -11,7 +11,7 @@ from assistant.retrieval.hops import with_hops
 from assistant.retrieval.interface import Utterance
 from assistant.retrieval.latest import with_latest_first
 from assistant.retrieval.question import ParsedQuestion, read_question
-from assistant.retrieval.ranking import Ranking, words_in_headings
+from assistant.retrieval.ranking import Ranking
 from assistant.retrieval.selection import Choice, select
 from assistant.retrieval.subjects import Subjects
 from assistant.retrieval.vector_scores import VectorScorer
@@ -55,7 +55,7 @@ class Search:
                 self._vectors.nearest(vectors, max(BY_MEANING, limit), self._contents)
             )
             for named in asked.naming.groups:
-                candidates.update(self._vectors.nearest(vectors[:1], IN_NAMED, named))
+                candidates.update(self._vectors.nearest(vectors, IN_NAMED, named))
         ranking = self._rank(asked, vectors, candidates)
         chosen = select(ranking, self._catalog.texts, limit)
         if not (asked.naming.subjects or asked.turns) and self._stages.keywords:
@@ -76,32 +76,27 @@ class Search:
             return ranking
         if self._stages.keywords:
             ranking.add_keywords(self._lexicon)
-        cosines = []
         if self._vectors and vectors is not None:
-            cosines = self._vectors.closeness(vectors, ranking.ids)
-            ranking.add_meaning(cosines[0])
+            ranking.add_meaning(self._vectors.closeness(vectors, ranking.ids)[0])
         ranking.add_priors()
         if asked.turns:
             cited = self._catalog.files.contents_under(asked.cited)
-            ranking.add_history(self._lexicon, cosines[-1] if cosines else None, cited)
+            ranking.add_history(self._lexicon, cited)
         if self._stages.rerank:
             ranking.add_reranker()
         ranking.share_places()
         return ranking
 
     def _embed(self, asked: ParsedQuestion) -> Vectors | None:
-        """The question and, if there are earlier turns, the question with them."""
+        """One row: the question, with less weight on the words that name a document."""
         if not self._vectors or not self._vectors.can_read(asked.text):
             return None
-        texts = [asked.text]
-        texts += [asked.without_names] if asked.naming.offsets else []
-        texts += [" ".join([asked.text, *asked.turns])] if asked.turns else []
-        vectors = list(self._vectors.embed(texts))
-        if asked.naming.offsets:
-            share = weights.NAME_DISCOUNT * asked.naming.confidence
-            blend = (1 - share) * vectors[0] + share * vectors.pop(1)
-            vectors[0] = blend / np.linalg.norm(blend)
-        return np.stack(vectors)
+        if not asked.naming.offsets:
+            return self._vectors.embed([asked.text])
+        whole, without_names = self._vectors.embed([asked.text, asked.without_names])
+        share = weights.NAME_DISCOUNT * asked.naming.confidence
+        blend: Vectors = (1 - share) * whole + share * without_names
+        return blend[None] / np.linalg.norm(blend)
 
     def _keyword_candidates(self, asked: ParsedQuestion, limit: int) -> set[int]:
         depth = max(BY_KEYWORDS, limit * 2)
@@ -118,7 +113,7 @@ class Search:
         return found
 
     def _by_keywords(self, words: Weighted, depth: int, inside: Query | None) -> list[int]:
-        query = any_of([*words_in("text", words), *words_in_headings(words)])
+        query = any_of([*words_in("text", words), *words_in("context", words, weights.CONTEXT)])
         query = query.and_must_match(inside) if inside else query
         return list(self._lexicon.best(query, depth))
 

@@ -1,9 +1,11 @@
-"""The weights of the ranking. `benchmarks/fit_weights.py` measures what each term earns."""
+"""The weights of the ranking.
+
+`benchmarks/leave_one_out.py` measures what each earns, and `fit_weights.py` tries other values.
+"""
 
 # Keyword scores, against BM25 of the passage's own words.
 CONTEXT = 0.35
 PAIRS = 0.45
-LEAD = 1.3
 PAGE = 0.6
 WEAK_MATCH = 8
 """Added to the best keyword score before dividing by it, so that a poor best stays poor."""
@@ -20,7 +22,7 @@ TABLE_DIGITS = 180
 """A table with so many earns all of TABLE, on top of FIGURES."""
 RERANKER = 0.08
 SAME_PAGE_PENALTY = 0.2
-NEAR_COPY_PENALTY = 0.5
+NEAR_COPY_PENALTY = 0.2
 
 # What tells apart the documents of one company. Each name that a document answers to counts 1.
 TITLE = 0.5
@@ -37,12 +39,8 @@ NAME_DISCOUNT = 0.7
 TURN_WEIGHTS = (1, 0.7, 0.2, 0.2, 0.2, 0.2)
 """Latest first. The last two turns point at a passage; older ones only at a topic."""
 TOPIC_DECAY = 0.7
-EARLIER_WEIGHT = 0.7
-"""That of a name in an earlier question."""
 TURN_WORDS = 1.8
-TURN_CONTEXT = 0.6
 TOPIC = 2.0
-TURN_MEANING = 0.7
 CITED = 0.15
 
 # Places that are kept near the top, whatever the scores.

@@ -11,16 +11,12 @@ def context_of(passage: StoredPassage) -> str:
     return " - ".join(labels)
 
 
-def lead_of(passage: StoredPassage) -> str:
-    """What stands just above a passage on its page: its heading, or else the opening lines."""
-    return "".join(passage.section_place.headings[-1:]) or passage.lead
-
-
 def searched_context(passage: StoredPassage, identity: DocumentIdentity) -> str:
-    """For keywords, also what its document is. Front matter is found only by this."""
+    """For keywords, also what its page and document are. Front matter is found only by this."""
     context = context_of(passage)
     title = "" if identity.title in context else identity.title
-    return " ".join([context, title, *identity.authors, *identity.tags, identity.date[:4]])
+    lead = passage.lead if passage.section_place.page and passage.lead not in context else ""
+    return " ".join([context, lead, title, *identity.authors, *identity.tags, identity.date[:4]])
 
 
 def without_table_figures(text: str) -> str:

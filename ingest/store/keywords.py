@@ -14,13 +14,13 @@ from tantivy import Query
 from ingest.errors import IbidError
 from ingest.store.catalog import Catalog
 from ingest.store.catalog.identities import Parts, identity_of
-from ingest.store.indexed_text import lead_of, searched_context
+from ingest.store.indexed_text import searched_context
 from ingest.store.seal import Seal
 from ingest.system.locks import file_lock
 from ingest.text.file_names import NAMED_COPIES, name_of, names_of
 from ingest.text.terms import NAME_LANGUAGE, analyzer, dotted_terms, normalised, spaced
 
-LAYOUT = 8
+LAYOUT = 9
 """Raise it when terms or fields change, and existing indexes are rebuilt."""
 _ANALYZER = "english"
 """The name under which the schema knows it, whichever language it is for."""
@@ -43,7 +43,6 @@ def schema() -> tantivy.Schema:
     builder.add_unsigned_field("section", indexed=True, fast=True)
     builder.add_unsigned_field("page", indexed=True, fast=True)
     builder.add_text_field("text", tokenizer_name=_ANALYZER)
-    builder.add_text_field("lead", tokenizer_name=_ANALYZER, index_option="freq")
     builder.add_text_field("context", tokenizer_name=_ANALYZER, index_option="freq")
     builder.add_text_field("name", index_option="basic")
     return builder.build()
@@ -146,8 +145,6 @@ class KeywordIndex:
             document.add_unsigned("content", passage.content)
             document.add_unsigned("section", passage.section)
             document.add_unsigned("page", passage.page_key)
-            if passage.section_place.page:
-                _add(document, "lead", _label_values(lead_of(passage), language, native))
             _add(document, "text", _values(passage.text, language, native))
             context = searched_context(passage, identity_of(parts, passage.section_place.part))
             _add(document, "context", _label_values(f"{names} {context}", language, native))

@@ -28,13 +28,13 @@ names and answers are shown as U+FFFD; JSON keeps them, escaped.
 
 ```
 ingest  {"added", "updated", "removed", "unchanged", "embedded", "secrets_blanked": counts,
-         "skipped", "failed", "without_text", "missing": [{"source", "reason"}]}
+         "skipped", "failed", "without_text", "missing", "refused_workers": [{"source", "reason"}]}
 list    {"documents": [{"source", "title", "date", "authors", "tags", "pages",
                         "parts": [{"part", "title", "date", "authors", "tags"}], if listed}]}
 search  {"passages": [{"source": absolute path, "page": from 1, or null, "text", "score", "place",
                        "document": {"title", "date", "authors", "tags"}, "out_of_reach"}]}
 ask     {"answer", "model", "conversation", "usage", "notices",
-         "citations": [{"number", "source", "page", "quote", "place", "out_of_reach"}],
+         "citations": [{"number", "source", "page", "quote", "place", "document", "out_of_reach"}],
          "verdicts": [{"sentence", "state": supported, unsupported or unchecked, "reason"}],
          "correction": null or {"draft", "faults"},
          "unsupported": [sentences that failed the citation check],
