@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 
 from assistant.citations import find_marks
+from assistant.citations.markers import written
 from assistant.errors import ContextOverflow, LimitReached, ProviderError
 from assistant.jobs.job import Job
 from assistant.jobs.review import prompts
@@ -205,6 +206,9 @@ class Reading:
             failure = Cell(question, "failed", reason=f"in the model's reply, {reason}")
             return failure, [Verdict(answer or question, "unsupported", reason)]
         checked = await self._job.check(answer, cited, question)
+        if not checked.verdicts:  # A bare yes or no. The question's words find its quotation.
+            asked = await self._job.check(f"{question.rstrip('?')} {written(cited)}", cited)
+            checked = replace(checked, citations=asked.citations)
         verdicts = (
             replace(v, sentence=prompts.without_marks(v.sentence)) for v in checked.verdicts
         )

@@ -76,7 +76,7 @@ class Cell:
     def text(self) -> str:
         """What a table shows. It is empty only if the document does not say."""
         if self.is_missing:
-            return f"({STATE_NAMES[self.state].capitalize()}: {self.reason.rstrip('.')}.)"
+            return f"({STATE_NAMES[self.state].capitalize()}: {self.reason.split('. ')[0].rstrip('.')}.)"
         return self.answer
 
     @property
@@ -87,8 +87,7 @@ class Cell:
     @property
     def verdict(self) -> str:
         """The state in words, with its reason."""
-        has_reason = self.reason and not self.is_missing
-        return STATE_NAMES[self.state] + (f": {self.reason}" if has_reason else "")
+        return ": ".join(filter(None, [STATE_NAMES[self.state], self.reason]))
 
     @property
     def place(self) -> str:

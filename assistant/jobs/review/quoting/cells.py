@@ -14,8 +14,10 @@ from assistant.jobs.review.quoting.judging import add_likeness, judged
 from assistant.jobs.review.quoting.rating import DocumentRating, Option
 from assistant.jobs.review.table import Cell
 from assistant.messages import Citation, Verdict
+from assistant.turn.checking import entailment_model
 from assistant.util.threads import in_thread
 from ingest import DocumentInfo
+from ingest.encoders import ENTAILMENT_MODEL, is_downloaded
 
 WEAK = "the match is weak, so it may not answer the question"
 DOCUMENTS_AT_ONCE = 100
@@ -26,6 +28,11 @@ async def quoted_cells(
     job: Job, shelf: Shelf, documents: Sequence[DocumentInfo]
 ) -> list[list[Cell]]:
     questions = await in_thread(lambda: [Asked(each, shelf.lexicon) for each in shelf.questions])
+    if any(each.claim for each in questions):
+        if not is_downloaded(ENTAILMENT_MODEL):
+            job.progress(f"Fetching {ENTAILMENT_MODEL}, on first use only")
+        if not await in_thread(entailment_model):
+            job.note(f"{ENTAILMENT_MODEL} could not be had, so more of the cells may be wrong.")
     size = math.ceil(len(documents) / math.ceil(len(documents) / DOCUMENTS_AT_ONCE or 1)) or 1
     rows: list[list[Cell]] = []
     for start in range(0, len(documents), size):
@@ -68,7 +75,7 @@ def cell_of(asked: Asked, options: Sequence[Option]) -> Cell:
     if not is_found:
         return Cell(asked.question, "absent")
     runs = _that_fit(best, options)
-    answer = " … ".join(" ".join(each.quotable.candidate.text for each in run) for run in runs)
+    answer = " … ".join(" ".join(map(_wording, run)) for run in runs)
     verdict = Verdict(answer, "unchecked", WEAK) if is_weak else Verdict(answer, "supported")
     citations = tuple(_citation(number, run) for number, run in enumerate(runs, 1))
     return Cell.answered(asked.question, answer, citations, (verdict,))
@@ -83,7 +90,7 @@ def _that_fit(best: Sequence[Option], options: Sequence[Option]) -> list[list[Op
             continue
         sentence = _sentence_of(option, options)
         for run in (sentence, [option]):
-            length = sum(len(each.quotable.candidate.text) + 3 for each in run)
+            length = sum(len(_wording(each)) + 3 for each in run)
             is_new = not any(each in earlier for earlier in runs for each in run)
             if (length <= room and is_new) or not (runs or run[1:]):
                 runs.append(run)
@@ -104,6 +111,14 @@ def _sentence_of(option: Option, options: Sequence[Option]) -> list[Option]:
                     return run
                 run = []
     return run
+
+
+def _wording(option: Option) -> str:
+    """A heading is parted from what follows it, since a cell has no line breaks."""
+    candidate = option.quotable.candidate
+    first, *rest = candidate.statements
+    is_headed = first.is_title and rest and rest[0].text[0].isupper()
+    return candidate.text.replace(first.text, f"{first.text}:", 1) if is_headed else candidate.text
 
 
 def _citation(number: int, run: Sequence[Option]) -> Citation:

@@ -12,7 +12,7 @@ from assistant.jobs.review.quoting import weights
 from assistant.jobs.review.quoting.asked import Asked, share_of
 from assistant.jobs.review.quoting.rating import Option, best_of
 from assistant.turn.checking import entailment_model
-from ingest.encoders import load_reranker, reranker_reads
+from ingest.encoders import load_reranker, reranker_reads, sigmoid
 from ingest.encoders.local import Vectors
 from ingest.text.language import language_of
 
@@ -60,7 +60,9 @@ def judged(asked: Asked, options: Sequence[Option]) -> list[Option]:
     if is_hopeless or not (asked.claim and (model := entailment_model())):
         return best
     for option in (best := best[: weights.ENTAILED]):
-        chance = model.judge(option.quotable.candidate.text, asked.claim).entailment
+        judgement = model.judge(option.quotable.candidate.text, asked.claim)
+        # No is an answer too, but the model also finds contradictions in text on other subjects.
+        chance = judgement.entailment + judgement.contradiction * sigmoid(option.terms["reranker"])
         option.terms["entailment"] = math.log(max(chance, _LEAST_CHANCE))
     return best_of(best, weights.WITH_ENTAILMENT, weights.ENTAILED)
 

@@ -5,53 +5,53 @@ the tables and `FOUND`.
 """
 
 ALONE = {
-    "base": -7.0,
-    "meaning": 3.4,
-    "meaning nearby": 0.9,
-    "words": 1.1,
-    "words nearby": 2.3,
-    "short": 0.4,
+    "base": -6.61,
+    "meaning": 3.61,
+    "meaning nearby": 1.11,
+    "words": 1.0,
+    "words nearby": 2.05,
+    "short": 0.48,
 }
 """Picks the examples that other documents are compared with."""
 AMONG_OTHERS = {
-    "base": -6.5,
-    "meaning": 3.1,
-    "meaning nearby": 0.8,
-    "words": 0.8,
-    "words nearby": 2.3,
-    "short": 0.35,
-    "examples": -0.5,
-    "like in meaning": 1.5,
-    "like in words": 1.3,
+    "base": -6.36,
+    "meaning": 3.19,
+    "meaning nearby": 0.99,
+    "words": 0.64,
+    "words nearby": 2.13,
+    "short": 0.44,
+    "examples": -0.46,
+    "like in meaning": 1.43,
+    "like in words": 1.09,
 }
 """Picks what the reranker reads."""
 WITH_RERANKER = {
-    "base": -3.3,
-    "meaning nearby": 1.3,
-    "words": 0.4,
-    "words nearby": 1.2,
-    "short": 0.45,
-    "examples": -0.5,
-    "like in meaning": 1.1,
-    "like in words": 0.9,
+    "base": -3.44,
+    "meaning nearby": 1.06,
+    "words": 0.47,
+    "words nearby": 1.3,
+    "short": 0.41,
+    "examples": -0.52,
+    "like in meaning": 1.09,
+    "like in words": 1.02,
     "reranker": 0.16,
 }
 WITH_ENTAILMENT = {
-    "base": -2.6,
-    "meaning nearby": 1.5,
-    "words nearby": 1.8,
-    "short": 0.6,
-    "examples": -0.6,
-    "like in meaning": 0.55,
-    "like in words": 1.6,
-    "reranker": 0.09,
-    "entailment": 0.42,
+    "base": -2.59,
+    "meaning nearby": 1.93,
+    "words nearby": 1.53,
+    "short": 0.62,
+    "examples": -0.65,
+    "like in meaning": 0.52,
+    "like in words": 1.84,
+    "reranker": 0.08,
+    "entailment": 0.4,
 }
 """For a question that is answered by yes or no."""
 
-FOUND = -2.8
+FOUND = -2.55
 """Below this the cell is empty. It leaves seven in ten of contracts' absent clauses so."""
-CLEAR = -1.5
+CLEAR = -1.0
 """Below this the cell is marked as a weak match."""
 HOPELESS = -4.0
 """Below this the entailment model is not asked."""
