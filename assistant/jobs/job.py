@@ -64,11 +64,15 @@ OnJobEvent = Callable[[JobEvent], None]
 
 @dataclass(slots=True)
 class Allowance:
-    """Bounds the jobs that a model starts. Past it they need the user's consent."""
+    """Bounds the jobs that a model starts. Past it they need the user's consent.
+
+    It also gathers what they used and noted, for the turn in which they ran.
+    """
 
     consent: Consent | None = None
     sent: int = 0
     used: Usage = field(default_factory=Usage)
+    notices: list[str] = field(default_factory=list)
 
     async def take(self, estimate: Estimate) -> None:
         if self.sent + estimate.usage.input_tokens <= UNASKED_TOKENS:
@@ -116,6 +120,7 @@ class Job:
         self.results.close()
         if self._allowance:
             self._allowance.used += self.usage
+            self._allowance.notices += self.notices
 
     @property
     def usage(self) -> Usage:

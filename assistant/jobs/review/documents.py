@@ -6,8 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from assistant.retrieval import CollectionRetriever
-from assistant.retrieval.ranking import words_in_headings
+from assistant.retrieval import CollectionRetriever, weights
 from assistant.retrieval.vector_scores import VectorScorer
 from ingest import DocumentInfo, Passage
 from ingest.keyword_search import Lexicon, Scores, words_in
@@ -59,7 +58,7 @@ class Shelf:
         rankings = {}
         for question in self.questions:
             words = {word: 1 for _, word in self.lexicon.words(normalised(question))}
-            queries = [*words_in("text", words), *words_in_headings(words)]
+            queries = [*words_in("text", words), *words_in("context", words, weights.CONTEXT)]
             scores = _standardised(self.lexicon.scores(queries, text.ids))
             scores += _standardised(cosines.get(question, scores * 0))
             rankings[question] = np.argsort(-scores, kind="stable").tolist()

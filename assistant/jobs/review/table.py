@@ -76,7 +76,8 @@ class Cell:
     def text(self) -> str:
         """What a table shows. It is empty only if the document does not say."""
         if self.is_missing:
-            return f"({STATE_NAMES[self.state].capitalize()}: {self.reason.split('. ')[0].rstrip('.')}.)"
+            why = self.reason.partition(". ")[0].rstrip(".")
+            return f"({STATE_NAMES[self.state].capitalize()}: {why}.)"
         return self.answer
 
     @property
