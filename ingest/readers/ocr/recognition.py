@@ -103,6 +103,7 @@ def _words(line: Pixels, width: float, height: int) -> list[Word]:
     sureness = chances[frames, best]
     for beside in (before, after):
         sureness += chances[frames, beside] * ((best == 0) & (beside != 0))
+    # A letter that is named in neighbouring frames is one letter.
     starts = np.flatnonzero((best != before) | (frames == 0))
     found = [letters()[number] for number in best[starts]]
     highest = np.maximum.reduceat(sureness, starts)
