@@ -5,7 +5,7 @@ import sqlite3
 from decimal import Decimal
 from typing import Any, NoReturn
 
-from ingest.sql.description import Value
+from ingest.store.tables.description import Value
 from ingest.text.dates import read_date
 from ingest.text.numbers import is_blank, read_number
 

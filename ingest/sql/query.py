@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ingest.errors import IbidError
 from ingest.limits import MAX_QUERY_ROWS, MAX_QUERY_VALUE_BYTES
-from ingest.sql.description import Result, Value, quoted
 from ingest.sql.functions import add_functions
+from ingest.store.tables.description import Result, Value, quoted
 
 MAX_ATTACHED = 9
 """SQLite attaches ten files, and one place is kept for copying from the rest."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,9 +10,9 @@ from ingest.errors import IbidError
 from ingest.limits import QUERY_SECONDS, READER_MEMORY_BYTES
 from ingest.reports import DocumentInfo
 from ingest.scope import Scope
-from ingest.sql.cache import cache_file, cached_tables, read_only
-from ingest.sql.description import Result, Table, every_column, quoted, unused
 from ingest.sql.query import Stored, run_query
+from ingest.store.tables.cache import cached_tables
+from ingest.store.tables.description import Result, Table, quoted, unused
 from ingest.system.worker import Worker, WorkerDied
 
 if TYPE_CHECKING:
@@ -23,8 +23,6 @@ NAMES_IN_AN_ERROR = 40
 # The words of SQL that cannot name a table without quotes and that files are likely to be called.
 _RESERVED = "add all case check commit default from group index limit order select set table "
 _RESERVED += "to transaction union update values where"
-# A star for all columns, and the two forms that compare columns without naming them.
-_UNNAMED_COLUMNS = re.compile(r"\*\s*(?:,|from|--|/\*)|\bnatural\b|\bin\b\s*[^\s(]", re.IGNORECASE)
 
 
 class Tables:
@@ -39,7 +37,7 @@ class Tables:
         return {document.source: name for name, document in self._documents().items()}
 
     def describe(self, sources: Iterable[str] | None = None) -> list[Table]:
-        loaded = self._load(self.names() if sources is None else sources, every_column)
+        loaded = self._load(self.names() if sources is None else sources)
         return [table for table, _ in loaded]
 
     def query(self, sql: str) -> Result:
@@ -48,11 +46,10 @@ class Tables:
             return self._query(sql, worker)
 
     def _query(self, sql: str, worker: Worker) -> Result:
-        words = _words(sql)
+        words = set(re.findall(r"\w+", sql.lower()))
         starts = {word[: end.start()] for word in words for end in re.finditer("_|$", word)}
         sources = (source for source, name in self.names().items() if name in starts)
-        wants_all = bool(_UNNAMED_COLUMNS.search(sql))
-        loaded = self._load(sources, lambda column: wants_all or _words(column) <= words)
+        loaded = self._load(sources)
         named = [(table, stored) for table, stored in loaded if table.name in words]
         try:
             result, used = worker.call(
@@ -89,9 +86,7 @@ class Tables:
             documents[unused(_identifier(name), taken)] = document
         return documents
 
-    def _load(
-        self, sources: Iterable[str], is_wanted: Callable[[str], bool]
-    ) -> list[tuple[Table, Stored]]:
+    def _load(self, sources: Iterable[str]) -> list[tuple[Table, Stored]]:
         wanted = set(sources).intersection(self.names())
         if self._collection.refresh(sorted(wanted), self._scope):
             wanted -= self._collection.stale(wanted)
@@ -101,19 +96,17 @@ class Tables:
             loaded
             for name, document in documents.items()
             if document.source in wanted
-            for loaded in self._tables_of(name, document, taken, is_wanted)
+            for loaded in self._tables_of(name, document, taken)
         ]
 
     def _tables_of(
-        self, stem: str, document: DocumentInfo, taken: set[str], is_wanted: Callable[[str], bool]
+        self, stem: str, document: DocumentInfo, taken: set[str]
     ) -> list[tuple[Table, Stored]]:
-        file = cache_file(self._collection.folder, document.digest)
-        source = document.source
-        tables = cached_tables(file, source, lambda: self._collection.sections(source), is_wanted)
-        is_alone = sum(not table.name.endswith("_totals") for table, _ in tables) == 1
+        uri, tables = cached_tables(self._collection.catalog, document.digest, document.source)
+        is_alone = sum(not table.name.endswith("_totals") for table in tables) == 1
         loaded = []
         name = stem
-        for table, columns in tables:
+        for table in tables:
             inner = table.name
             if inner.endswith("_totals"):
                 name = unused(f"{name}_totals", taken)
@@ -123,7 +116,8 @@ class Tables:
                 label = place.sheet or place.part or page
                 name = unused(_identifier(f"{stem}_{label}"), taken)
             table.name = name
-            loaded.append((table, Stored(name, read_only(file), inner, columns)))
+            columns = [column.name for column in table.columns]
+            loaded.append((table, Stored(name, uri, inner, columns)))
         return loaded
 
     def _help(self, tables: list[Table]) -> str:
@@ -136,10 +130,6 @@ class Tables:
         if names := list(self._documents())[:NAMES_IN_AN_ERROR]:
             return f"The names of the tables start with: {', '.join(names)}."
         return "No document here has a table."
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.lower()))
 
 
 def _identifier(name: str) -> str:

@@ -56,6 +56,12 @@ def read_date(text: str) -> ParsedDate | None:
     return _read(text) if 6 <= len(text) <= MAX_CHARACTERS else None
 
 
+def read_time(text: str) -> str | None:
+    """What follows a day, such as "T14:30Z", as `read_date` writes it after the day."""
+    clock = _TIME.match(text.lower())
+    return _time(clock) if clock else None
+
+
 @lru_cache(2**16)
 def _read(text: str) -> ParsedDate | None:
     text = _WEEKDAY.sub("", " ".join(text.lower().split()))

@@ -29,8 +29,9 @@ _DOTTED = re.compile(r"\d(?<![\d.,$€£].)\d{0,5}+(?:\.\d{1,6}+){1,5}+(?![\d%])
 
 _ALPHANUMERIC = {*(string.ascii_letters + string.digits).encode(), *range(128, 256)}
 _SPACES_FOR_SIGNS = bytes(byte if byte in _ALPHANUMERIC else ord(" ") for byte in range(256))
-_KINDS = bytes(ord("0" if 48 <= byte < 58 else "a" if byte > 64 else " ") for byte in range(256))
-_DIGITS = re.compile(rb"([0-9]+)")
+_LETTER, _DIGIT = 1, 2
+_KINDS = bytes(_DIGIT if 48 <= byte < 58 else _LETTER * (byte > 64) for byte in range(256))
+_SPACES_AT_JOINTS = bytes(ord(" ") * (byte == _LETTER ^ _DIGIT) for byte in range(256))
 
 
 @cache
@@ -53,10 +54,18 @@ def spaced(text: str) -> str:
         if (stand_in := _as_spaced(character)) is None:
             return " ".join(_tokenizer().analyze(text))
         text = text.replace(character, stand_in)
-    data = text.encode().translate(_SPACES_FOR_SIGNS)
-    if b"a0" in (kinds := data.translate(_KINDS)) or b"0a" in kinds:
-        data = b" ".join(_DIGITS.split(data))
-    return data.decode()
+    return _digits_apart(text.encode().translate(_SPACES_FOR_SIGNS)).decode()
+
+
+def _digits_apart(data: bytes) -> bytes | bytearray:
+    """With a space wherever a letter meets a digit. A pattern takes several times as long."""
+    kinds = int.from_bytes(data.translate(_KINDS))
+    changes = (kinds ^ kinds >> 8).to_bytes(len(data))  # Each byte's kind against the one before.
+    if _LETTER ^ _DIGIT not in changes:
+        return data
+    woven = bytearray(2 * len(data))
+    woven[::2], woven[1::2] = changes.translate(_SPACES_AT_JOINTS), data
+    return woven.translate(None, b"\0")
 
 
 @lru_cache(2**14)

@@ -10,7 +10,7 @@ from ingest.errors import Unreadable
 from ingest.readers.layout.grid import grid_sections
 from ingest.readers.office.number_formats import shown_number
 from ingest.readers.office.sheets.sheet import CellStyle, Sheet
-from ingest.sql.loader import load_tables
+from ingest.store.tables.loader import load_tables
 from tests.support.files import FILES, read, save, section_with, text_of, zipped
 
 

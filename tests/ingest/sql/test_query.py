@@ -5,7 +5,7 @@ import pytest
 
 from ingest.collection import Collection
 from ingest.errors import IbidError
-from ingest.sql import Tables, loader
+from ingest.sql import Tables
 from ingest.sql import tables as sql_tables
 from tests.support.files import FILES, save
 
@@ -105,30 +105,7 @@ def test_only_tables_within_the_scope_are_seen(collection, tables):
         Tables(collection, collection.scope().narrowed(visits)).query("SELECT * FROM sales_2024")
 
 
-@pytest.mark.parametrize(
-    ("sql", "rows"),
-    [
-        ("SELECT count(*) FROM fees", [(2,)]),
-        ('SELECT sum("net fee" * 2) FROM fees', [(7,)]),
-        ("SELECT f.* /* all */ FROM fees f LIMIT 1", [("Gull", "2024-03-25", 1.5)]),
-        ("SELECT count(*) FROM fees a NATURAL JOIN fees b", [(2,)]),
-        ("SELECT ('Gull', '2024-03-26', 2) IN fees", [(1,)]),
-    ],
-)
-def test_a_large_table_loads_what_each_query_needs(sql, rows, monkeypatch):
-    monkeypatch.setattr(loader, "SMALL_TABLE_ROWS", 0)
-    text = "Boat,Day,Net fee\nGull,25/03/2024,1.5\nGull,26/03/2024,2\nTotal,,3.5\n"
-    with Collection() as collection:
-        collection.ingest([save("docs/fees.csv", text)], quick=True)
-        result = Tables(collection).query(sql)
-        assert result.rows == rows
-        assert [column.type for column in result.tables[0].columns] == ["text", "date", "number"]
-        later = Tables(collection).query("SELECT max(Day), max(Boat) FROM fees")
-        assert later.rows == [("2024-03-26", "Gull")]
-
-
-def test_first_queries_at_once_each_get_their_columns(monkeypatch):
-    monkeypatch.setattr(loader, "SMALL_TABLE_ROWS", 0)
+def test_first_queries_at_once_are_all_answered():
     with Collection() as collection, ThreadPoolExecutor() as pool:
         collection.ingest([save("docs/fees.csv", "a,b,c\n1,2,3\n1,2,3\n")], quick=True)
         results = pool.map(Tables(collection).query, [f"SELECT sum({c}) FROM fees" for c in "abc"])

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from ingest.sql.column_types import Survey
-from ingest.sql.stand_ins import ENGLISH, OTHER, as_dates, as_numbers, meant
+from ingest.store.tables.column_types import Survey
+from ingest.store.tables.stand_ins import ENGLISH, OTHER, as_dates, as_numbers, meant
 from ingest.text.dates import read_date
 from ingest.text.numbers import read_number
 

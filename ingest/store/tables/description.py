@@ -56,11 +56,6 @@ class Result:
     notes: list[str] = field(default_factory=list)
 
 
-def every_column(name: str) -> bool:
-    """Wants them all, where a function asks which columns are wanted."""
-    return True
-
-
 def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 

@@ -1,5 +1,5 @@
 from ingest.document import Place, Section
-from ingest.sql.stored_tables import stored_tables
+from ingest.store.tables.stored_tables import stored_tables
 from ingest.text.secrets import BLANKED
 
 HEADER = "Rates, in euros\nBerth | Winter\n"

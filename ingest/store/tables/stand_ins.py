@@ -9,8 +9,8 @@ import unicodedata
 from functools import lru_cache
 from itertools import compress, count
 
-from ingest.sql.description import Value
-from ingest.text.dates import read_date
+from ingest.store.tables.description import Value
+from ingest.text.dates import read_date, read_time
 from ingest.text.numbers import ParsedNumber, read_number
 
 ENGLISH, OTHER = 0, 1
@@ -25,6 +25,8 @@ _VALID_TIME = re.compile(
     re.MULTILINE,
 )
 _MIDNIGHT = " 0:00"
+
+_iso_time = lru_cache(2**17)(read_time)  # A day has 86,400 seconds.
 
 
 def shapes(column: str) -> list[str]:
@@ -84,9 +86,3 @@ def as_dates(column: str, reading: int) -> list[Value]:
         else day
         for cell, text in zip(column.split("\n"), stand_ins, strict=True)
     ]
-
-
-@lru_cache(2**17)  # A day has 86,400 seconds.
-def _iso_time(time: str) -> str:
-    day = "2000-01-01"
-    return str(meant(read_date(day + time), ENGLISH)).removeprefix(day)

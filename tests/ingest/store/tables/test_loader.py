@@ -11,7 +11,7 @@ import pytest
 
 from ingest.chunking import chunk
 from ingest.readers.delimited import separator_of
-from ingest.sql.loader import load_tables
+from ingest.store.tables.loader import load_tables
 from ingest.text.dates import read_date
 from ingest.text.numbers import read_number
 from tests.support.files import read, save
@@ -159,3 +159,25 @@ def test_what_is_not_a_number(text):
 )
 def test_dates(text, iso):
     assert read_date(text) == (iso, iso)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        lambda row: "pending" if row < 2100 else "1.234",
+        lambda row: f"see note {row}" if 0 < row < 2100 else "1.234",
+        lambda row: f"see note {row}" if row % 2 and row < 2000 else "1.234",
+    ],
+    ids=["one word", "many words", "every other row"],
+)
+def test_words_in_the_first_rows_do_not_type_a_column(cell):
+    rows = "".join(f"Gull;{cell(row)}\n" for row in range(5000))
+    [(table, loaded)] = load(f"Boat;Fee\nTern;7\n{rows}Tern;2,5\n")
+    assert table.columns[1].type == "number"
+    assert [row[1] for row in loaded[-2:]] == [1234, 2.5]
+
+
+def test_numbers_in_the_first_rows_do_not_type_a_column():
+    rows = "".join(f"Gull,{row if row < 2100 else f'berth {row}'}\n" for row in range(9000))
+    [(table, loaded)] = load(f"Boat,Place\n{rows}")
+    assert (table.columns[1].type, loaded[-1][1]) == ("text", "berth 8999")

@@ -9,34 +9,26 @@ from itertools import chain, islice, zip_longest
 
 from ingest.document import Place, Section
 from ingest.limits import MAX_COLUMNS
-from ingest.sql.batches import Batch, batches_of
-from ingest.sql.column_types import ColumnPlan, Survey, plan
-from ingest.sql.description import Column, Table, Value, every_column, quoted, unused
-from ingest.sql.stored_tables import StoredTable, stored_tables
-from ingest.sql.totals import find_totals, total_candidates
+from ingest.store.tables.batches import Batch, batches_of
+from ingest.store.tables.column_types import ColumnPlan, Survey, plan
+from ingest.store.tables.description import Column, Table, Value, quoted, unused
+from ingest.store.tables.stored_tables import StoredTable, stored_tables
+from ingest.store.tables.totals import find_totals, total_candidates
 from ingest.text.language import language_of
 from ingest.text.numbers import are_units, is_blank
 from ingest.text.rows import parse_row
 
-SMALL_TABLE_ROWS = 20_000
-"""Up to this, all columns are loaded whatever the first query wants."""
-
 _SQL_TYPES = {"integer": "INTEGER", "number": "REAL", "date": "TEXT", "text": "TEXT"}
 _CELLS_AT_ONCE = 250_000
+_SAMPLED_CELLS = 1000
 _VALUES_IN_AN_INSERT = 500
 _BATCHES_FOR_EXAMPLES = 3
 
 
 def load_tables(
-    database: sqlite3.Connection,
-    sections: Iterable[Section],
-    separator: Callable[[], str],
-    is_wanted: Callable[[str], bool] = every_column,
+    database: sqlite3.Connection, sections: Iterable[Section], separator: Callable[[], str]
 ) -> list[Table]:
-    """They are named t0, t1 and so on. Total rows go to t0_totals, which follows its table.
-
-    All columns are described, but those of a large table that are not wanted may be left out.
-    """
+    """They are named t0, t1 and so on. Total rows go to t0_totals, which follows its table."""
     tables: list[Table] = []
     sections = list(sections)
 
@@ -47,7 +39,7 @@ def load_tables(
         return cache(lambda: "," if _is_english(sections, place.part) else "")
 
     for number, stored in enumerate(stored_tables(sections)):
-        tables += _load(database, f"t{number}", stored, marks(stored.place), is_wanted)
+        tables += _load(database, f"t{number}", stored, marks(stored.place))
     return tables
 
 
@@ -57,18 +49,14 @@ def _is_english(sections: list[Section], part: str | None) -> bool:
 
 
 def _load(
-    database: sqlite3.Connection,
-    name: str,
-    stored: StoredTable,
-    separator: Callable[[], str],
-    is_wanted: Callable[[str], bool],
+    database: sqlite3.Connection, name: str, stored: StoredTable, separator: Callable[[], str]
 ) -> list[Table]:
     batches = list(batches_of(stored.sections))
     header = [parse_row(line) for line in stored.sections[0].header.split("\n")[:-1]]
     units = header.pop() if len(header) > 1 and are_units(header[-1]) else []
     named = _names(header) if header else []
     width = max([len(named), *(len(batch.columns) for batch in batches)])
-    surveys = [Survey(_pieces(batches, index)) for index in range(width)]
+    surveys = [_survey(batches, index) for index in range(width)]
     for survey, unit in zip(surveys, units, strict=False):
         survey.units.add("" if is_blank(unit) else unit.strip("()[]"))
     taken = {"_rowid_"}
@@ -87,13 +75,7 @@ def _load(
     columns = [each.column for _, each in plans + as_written]
     labels = {} if all(c.is_numeric for c in columns) else total_candidates(batches)
     rows = sum(len(batch.numbers) for batch in batches)
-
-    def is_needed(each: ColumnPlan) -> bool:
-        is_checked = each.has_strays or (bool(labels) and each.column.is_numeric)
-        return rows <= SMALL_TABLE_ROWS or is_checked or is_wanted(each.column.name)
-
-    needed = [(index, each) for index, each in plans if is_needed(each)] or plans[:1]
-    _fill(database, name, batches, needed + as_written)
+    _fill(database, name, batches, plans + as_written)
 
     table = Table(name, "", stored.place, rows, columns)
     totals, doubtful = find_totals(database, name, table.columns, labels)
@@ -113,13 +95,22 @@ def _load(
     return tables
 
 
+def _survey(batches: list[Batch], index: int) -> Survey:
+    """Reading words is slow, so text is told by a sample from all through the column."""
+    if (rows := sum(len(batch.numbers) for batch in batches)) > 2 * _SAMPLED_CELLS:
+        step = rows // _SAMPLED_CELLS | 1  # Odd, for rows may come in pairs.
+        cells = (piece.split("\n")[::step] for piece in _pieces(batches, index))
+        if (sample := Survey(map("\n".join, cells))).is_plainly_text:
+            return sample
+    return Survey(_pieces(batches, index))
+
+
 def _pieces(batches: list[Batch], index: int) -> Iterator[str]:
-    """A column in large pieces, after a small one that is enough to tell most text."""
+    """A column in pieces that end at the same rows as those of the other columns."""
     cells = max((len(batch.numbers) * len(batch.columns) for batch in batches), default=1)
-    start, end = 0, 1
-    while start < len(batches):
-        yield "\n".join(batch.column(index) for batch in batches[start:end])
-        start, end = end, end + 1 + _CELLS_AT_ONCE // cells
+    step = 1 + _CELLS_AT_ONCE // cells
+    for start in range(0, len(batches), step):
+        yield "\n".join(batch.column(index) for batch in batches[start : start + step])
 
 
 def _names(header_rows: list[list[str]]) -> list[str]:

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from itertools import compress
 
-from ingest.sql.description import Column, Value, quoted
-from ingest.sql.stand_ins import (
+from ingest.store.tables.description import Column, Value, quoted
+from ingest.store.tables.stand_ins import (
     ENGLISH,
     OTHER,
     as_dates,
@@ -25,8 +25,7 @@ from ingest.sql.stand_ins import (
 from ingest.text.dates import read_date
 from ingest.text.numbers import ParsedNumber, is_blank, read_number
 
-ENOUGH_TO_CALL_TEXT = 1000
-"""So many words end the survey of a column, if they all differ or it has nothing else."""
+ENOUGH_TO_CALL_TEXT = 100
 
 _SERIAL_DAYS = re.compile(r"(?:(?:[2-5][0-9]{4})?\n)*+")
 _DATE_NAME = re.compile(r"(?:^|(?<!to)[\W_])(?:date|datum|fecha)$", re.IGNORECASE)
@@ -67,10 +66,12 @@ class Survey:
         for piece in pieces:
             self.may_be_serial_days &= bool(_SERIAL_DAYS.fullmatch(piece + "\n"))
             rest = piece if self.dates.count > self.numbers.count else self._see_shapes(piece)
-            different_words = self._see_values(rest)
-            figures = self.numbers.count + self.dates.count
-            if (different_words if figures else self.words) >= max(ENOUGH_TO_CALL_TEXT, figures):
-                break
+            self._see_values(rest)
+
+    @property
+    def is_plainly_text(self) -> bool:
+        """Whether a sample with these counts settles it for the whole column."""
+        return self.words >= max(ENOUGH_TO_CALL_TEXT, 2 * (self.numbers.count + self.dates.count))
 
     def _see_shapes(self, piece: str) -> str:
         """Return the cells that their shapes do not show to be numbers."""
@@ -86,10 +87,8 @@ class Survey:
             return ""
         return "\n".join(compress(piece.split("\n"), map(rest.__contains__, shaped)))
 
-    def _see_values(self, piece: str) -> int:
-        """Return how many different words it has."""
+    def _see_values(self, piece: str) -> None:
         stand_ins, doubtful = at_midnight(piece), self.dates.doubtful
-        different_words = 0
         for text, count in Counter(stand_ins).items():
             if is_blank(text) or self._see_number(text, read_number(text), count):
                 continue
@@ -97,10 +96,8 @@ class Survey:
                 self.dates.weigh(text, day.month_first, day.day_first, count)
             else:
                 self.words += count
-                different_words += 1
         if self.dates.doubtful != doubtful:
             self.dates.doubtful = piece.split("\n")[stand_ins.index(self.dates.doubtful)]
-        return different_words
 
     def _see_number(self, text: str, number: ParsedNumber | None, count: int) -> bool:
         """Return whether it is a number, or a code that is written in digits."""

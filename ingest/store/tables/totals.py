@@ -8,8 +8,8 @@ import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 
-from ingest.sql.batches import Batch
-from ingest.sql.description import Column, Value, quoted
+from ingest.store.tables.batches import Batch
+from ingest.store.tables.description import Column, Value, quoted
 from ingest.text.clues import find_clues
 from ingest.text.numbers import is_blank, read_number
 from ingest.text.rows import parse_row
