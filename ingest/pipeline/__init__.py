@@ -16,6 +16,7 @@ from itertools import chain
 from ingest.discovery.root import SyncRequest
 from ingest.pipeline.changes import changes_in, find_changes
 from ingest.pipeline.embedding import adopt_embedder, embed
+from ingest.pipeline.large_tables import LargeTables
 from ingest.pipeline.ocr import read_scans
 from ingest.pipeline.reading import TextWriter
 from ingest.pipeline.roots import RootEditor
@@ -45,16 +46,20 @@ class Pipeline:
         stores, report = self.stores, IngestReport()
         say_waiting = cache(lambda: self.on_progress(Progress("waiting")))
         turn = stores.lock("ingest", 0) if quick else stores.lock("ingest", on_wait=say_waiting)
-        with turn as our_turn:
+        with turn as our_turn, LargeTables(stores.catalog) as tables:
             if our_turn:
                 adopt_embedder(stores)
             with stores.lock("text", on_wait=say_waiting):
                 editor = RootEditor(stores.catalog, report)
                 changes = find_changes(stores.catalog, editor, request, report)
                 writer = self._commit(editor, report, changes.to_drop)
+                if not quick and len(changes.to_read) == 1:
+                    stores.chroma.start()  # One file seldom keeps a second core busy.
                 writer.read(changes.to_read)
                 if self.workers is not THIS_MACHINE:
                     writer.drop(self._kept_out_with_work_left())
+                if not quick:
+                    tables.start_loading(changes.to_read)
                 writer.erase_unused()  # The files can be searched from here on.
                 writer.purge()
             if not quick:

@@ -28,12 +28,11 @@ class LargeTables:
         digests = dict(catalog.database.rows(sql, LARGE_PASSAGES))
         for content, copies in catalog.files.paths_of(digests).items():
             if source := next((path for path in copies if path in paths), None):
-                self._thread.submit(
-                    self._worker.call,
-                    *(_load, catalog.folder, digests[content], source),
-                    timeout=READ_SECONDS,
-                    memory=READER_MEMORY_BYTES,
-                )
+                self._thread.submit(self._load_in_child, digests[content], source)
+
+    def _load_in_child(self, digest: str, source: str) -> None:
+        arguments = self._catalog.folder, digest, source
+        self._worker.call(_load, *arguments, timeout=READ_SECONDS, memory=READER_MEMORY_BYTES)
 
     def __enter__(self) -> Self:
         return self

@@ -25,7 +25,8 @@ _LONGEST_TERM = 64
 # Hebrew's points and accents, and Arabic's vowel signs and its stretching stroke.
 _POINTS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u0652\u0670]")
 _DOT = re.compile(r"\.\d")
-_DOTTED = re.compile(r"\d(?<![\d.,$€£].)\d{0,5}+(?:\.\d{1,6}+){1,5}+(?![\d%])")
+# Its first digit is looked for by a range of characters, in half the time that \d would take.
+_DOTTED = re.compile(r"[^\0-/:-\x7f](?<=\d)(?<![\d.,$€£].)\d{0,5}+(?:\.\d{1,6}+){1,5}+(?![\d%])")
 
 _ALPHANUMERIC = {*(string.ascii_letters + string.digits).encode(), *range(128, 256)}
 _SPACES_FOR_SIGNS = bytes(byte if byte in _ALPHANUMERIC else ord(" ") for byte in range(256))
