@@ -15,8 +15,6 @@ from assistant.tools.prefilter import Span
 from ingest import DocumentIdentity, Place, Section, View
 from ingest.text.language import language_of
 
-MOST_HEADINGS = 24
-MOST_FILES = 60
 LARGEST_SHARE = 0.25
 """A part that is more of its document than this is divided further."""
 SHORTEST_RUN = 8000

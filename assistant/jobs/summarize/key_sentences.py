@@ -63,18 +63,20 @@ class Sentence:
         """From 0 to 1, how well it reads alone."""
         statement, text = self.statement, self.statement.text
         letters = sum(map(str.isalpha, text))
-        faults = {
-            0.05: statement.is_code or statement.leads_in,
-            0.04: bool(_FURNITURE.search(text)),
-            0.15: text[0].islower(),
-            0.2: statement.is_row or letters < len(text) / 2,
-            0.3: not _STOP.search(text) and not self.stretch.place.slide,
-            0.5: text.isupper(),
-            0.6: bool(_REFERS_BACK.match(text)),
-        }
+        is_names = sum(word[0].isupper() for word in text.split()) > max(text.count(" ") * 0.7, 5)
+        faults = [
+            (0.05, statement.is_code or statement.leads_in),
+            (0.04, bool(_FURNITURE.search(text))),
+            (0.15, text[0].islower() or text[0] in "’”),;"),
+            (0.15, is_names and not _STOP.search(text)),
+            (0.2, statement.is_row or letters < len(text) / 2),
+            (0.3, not _STOP.search(text) and not self.stretch.place.slide),
+            (0.5, text.isupper()),
+            (0.6, bool(_REFERS_BACK.match(text))),
+        ]
         size = len(text.encode())
         length = min(len(self.words) / 6, 1) ** 2 * min(LONGEST / size, 1) ** 2
-        return length * math.prod(factor for factor, applies in faults.items() if applies)
+        return length * math.prod(factor for factor, applies in faults if applies)
 
 
 def sentences_in(stretches: Sequence[Stretch]) -> Iterator[Sentence]:

@@ -1,5 +1,6 @@
 """What the tool returns. The model that called it writes the summary, so this stops at notes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import fields
 from functools import partial
@@ -63,7 +64,7 @@ def _retold(condenser: Condenser) -> Iterator[Passage]:
         for line in filter(str.strip, piece.text.splitlines()):
             positions = [next(cites) for _ in range(line.count(MARK))] or [last]
             for last in dict.fromkeys(positions):
-                notes.setdefault(last, []).append(line.replace(MARK, "").strip("-*• "))
+                notes.setdefault(last, []).append(re.sub(f" ?{MARK}", "", line).strip("-*• "))
     for position, lines in sorted(notes.items()):
         passage = condenser.passages[position]
         own = {field.name: getattr(passage, field.name) for field in fields(passage)}

@@ -8,8 +8,6 @@ from itertools import islice
 from assistant.jobs.job import Job
 from assistant.jobs.summarize.composing import NOTHING_FOUND
 from assistant.jobs.summarize.divisions import (
-    MOST_FILES,
-    MOST_HEADINGS,
     Division,
     at_most,
     divide,
@@ -21,6 +19,9 @@ from assistant.jobs.summarize.table_notes import described
 from assistant.messages import Citation, Turn, Verdict
 from assistant.providers.quote import as_text
 
+MOST_PARTS = 24
+MOST_FILES = 60
+"""A folder of more is joined into MOST_PARTS."""
 FEWEST_SENTENCES, MOST_SENTENCES = 4, 26
 MOST_IN_A_PART, MOST_IN_A_FILE = 5, 3
 MOST_STRETCHES = 600
@@ -29,10 +30,11 @@ TITLES_NAMED = 3
 LONGEST_TITLE = 80
 
 _APPARATUS = re.compile(
-    r"[\d\W]*(?:(?:table of )?contents|index|references|bibliography|external links|see also"
-    r"|acknowledge?ments?|further reading|références|bibliographie|literatur|referencias)\W*",
+    r"(?:tableof)?contents|index|references|bibliography|externallinks|seealso|furtherreading"
+    r"|acknowledge?ments?|références|bibliographie|literatur|referencias",
     re.IGNORECASE,
 )
+"""The letters of headings under which a document says nothing of its own."""
 
 
 def quoted(job: Job, material: Material, focus: str) -> Turn:
@@ -73,8 +75,8 @@ def key_points(job: Job, material: Material, focus: str) -> list[tuple[str, list
             for d in divisions
         )
         divisions = [each for each in narrowed if each.stretches]
-    most = MOST_FILES if is_folder else MOST_HEADINGS
-    divisions = at_most(divisions, most)
+    if not is_folder or len(divisions) > MOST_FILES:
+        divisions = at_most(divisions, MOST_PARTS)
     sample = MOST_STRETCHES // max(len(divisions), 1)
     found = [_candidates(each, sample, only) for each in divisions]
     chooser = Chooser([sentence for sentences in found for sentence in sentences])
@@ -100,7 +102,7 @@ def _candidates(division: Division, most: int, focus: Focus | None) -> list[Sent
     stretches = [
         each
         for each in division.stretches
-        if not any(map(_APPARATUS.fullmatch, each.place.headings[-1:]))
+        if not _APPARATUS.fullmatch(re.sub(r"[\d\W]", "", "".join(each.place.headings[-1:])))
         and (focus or not (each.section.header and each.place.rows))
     ]
     sentences = sentences_in(stretches[:: math.ceil(len(stretches) / most) or 1])
@@ -108,7 +110,9 @@ def _candidates(division: Division, most: int, focus: Focus | None) -> list[Sent
 
 
 def _shortened(title: str) -> str:
-    return title if len(title) <= LONGEST_TITLE else f"{title[:LONGEST_TITLE].rstrip()}…"
+    if len(title) <= LONGEST_TITLE:
+        return title
+    return f"{title[:LONGEST_TITLE].rsplit(maxsplit=1)[0]}…"
 
 
 def _title(division: Division, is_folder: bool) -> str:
