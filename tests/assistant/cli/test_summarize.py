@@ -196,17 +196,20 @@ def test_a_focus_that_nothing_bears_on_cites_nothing(small):
 def test_the_model_can_call_it_and_its_notes_prove_nothing(small, monkeypatch):
     monkeypatch.setenv("IBID_CONTEXT_TOKENS", "12000")
     write_report()
+    Path("torn.pdf").write_bytes(b"%PDF-1.4 torn")
 
     def reply(seen):
         if not seen.tools:
             return take_notes(seen) + "\n- The mayor owns 4,444 boats [1]."
         if not seen.results:
-            return Say(calls=[("summarize_documents", {"file": "report.pdf"})])
+            return Say(calls=[("summarize_documents", {"file": "*.pdf"})])
         number, claim = re.findall(r"\[(\d+)\].*\n\(In brief\) (.*?) ?\.", seen.results[0])[-1]
         return f"{claim} [{number}]. The mayor owns 4,444 boats [{seen.number_of('4,444')}]."
 
     small.default = reply
-    result = ibid("ask", "--from", "report.pdf", "Summarise this report", "--json").json
+    result = (run := ibid("ask", "--from", ".", "Summarise this report", "--json")).json
+    assert result["usage"]["input_tokens"] == 1000 * len(small.requests)
+    assert re.search(r"Left out: .*torn\.pdf", run.err)
     assert result["citations"][0]["page"] > 20
     [unsupported] = result["unsupported"]
     assert "4,444" in unsupported
