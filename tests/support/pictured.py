@@ -14,6 +14,12 @@ RENT = "The monthly rent is 4,200 euros."
 RED_BAR = "q 1 0 0 rg 100 100 200 400 re f Q"
 
 
+def skip_slow_stages(monkeypatch):
+    """Pictures need neither vectors nor the entailment model, and must not wait for OCR."""
+    monkeypatch.setattr("ingest.pipeline.Pipeline._finish_what_is_quick", lambda *_: None)
+    monkeypatch.setattr("assistant.turn.checking.entailment_model", lambda: None)
+
+
 def report():
     """A page of text, a page that is only a chart, and a page with a password."""
     lease = [at(72, 700, "The lease begins in March."), at(72, 660, RENT)]

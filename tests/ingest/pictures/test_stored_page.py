@@ -10,14 +10,14 @@ from ingest import Collection, Place, pictures
 from ingest.pictures import Framing, NoPicture, NotAPage, Quotation, StoredPage
 from tests.support.drawn_pdfs import at, drawn, rule
 from tests.support.files import pdf_bytes, zipped
-from tests.support.pictured import RENT, letter, marked_area, photo, report
+from tests.support.pictured import RENT, letter, marked_area, photo, report, skip_slow_stages
 
 
 @pytest.fixture
-def stored():
+def stored(monkeypatch):
     """Stores one file, with neither vectors nor OCR, and gives a page of it."""
-    with Collection() as collection, pytest.MonkeyPatch.context() as patch:
-        patch.setattr("ingest.pipeline.Pipeline._finish_what_is_quick", lambda *_: None)
+    skip_slow_stages(monkeypatch)
+    with Collection() as collection:
 
         def store(name, content, **place):
             (path := Path(name).resolve()).write_bytes(content)
