@@ -6,7 +6,6 @@ from typing import Any
 
 from ingest.collection import Collection
 from ingest.document import Place, Section
-from ingest.errors import IbidError
 from ingest.limits import READER_MEMORY_BYTES
 from ingest.pictures.page_picture import (
     SECRET,
@@ -63,7 +62,7 @@ class StoredPage:
             raise
         except WorkerDied as error:
             raise NoPicture(f"drawing it {error}") from None
-        except (IbidError, OSError, RuntimeError, ValueError, EOFError, SyntaxError) as error:
+        except Exception as error:  # Parsers raise all sorts of things on bad input.
             raise NoPicture(f"it could not be drawn ({error})") from None
         # Asked last, since only the text that was read has been searched for secrets.
         if self._collection.stale([self._source]):
