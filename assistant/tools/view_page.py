@@ -59,7 +59,8 @@ class PageTools(ToolSet):
             media_type=drawn.media_type,
             pixels=drawn.size[0] * drawn.size[1],
         )
-        return [*view.identified([picture]), f"Pages in this file: {drawn.pages}."]
+        about = f"That passage stands for the picture. Pages in this file: {drawn.pages}."
+        return [*view.identified([picture]), about]
 
     def _part_meant(self, source: str, name: str) -> str:
         """Parts with no text are known by their identities."""
