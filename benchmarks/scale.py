@@ -12,10 +12,12 @@ import random
 import re
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
 from measure import disk_mb, run
+from processor_time import cpu_seconds
 from searching import questions_in, search_seconds
 
 from assistant import Collection
@@ -54,11 +56,15 @@ def write_documents(source: Collection, folder: Path, count: int) -> None:
 
 
 def ingest(source: Collection, home: Path) -> None:
+    """Print the processor time of the text, of storing the vectors, and of Chroma."""
     with Collection(home=home) as collection:
         collection.ingest(home.with_name("docs"), quick=True)
+        text, own = cpu_seconds(), time.process_time()
         awaited = collection.catalog.vectors.awaited()
         embed(collection.stores, awaited, ignore_progress, Mixer(source))
         collection.chroma.catch_up()
+        vectors = time.process_time() - own
+        print(f"{text:.1f}, {vectors:.1f}, {cpu_seconds() - text - vectors:.1f}")
 
 
 def recall(collection: Collection, questions: list[str]) -> float:
@@ -88,9 +94,10 @@ def main() -> None:
         return ingest(source, options.ingest_into)
     questions = questions_in(options.questions)
     print(
-        "| Passages | Ingest, s | Peak, MB | Disk, MB | Chroma's share, MB | Search, s | Recall |"
+        "| Passages | Ingest, s | Processor time of text, vectors and Chroma, s | Peak, MB "
+        "| Disk, MB | Chroma's share, MB | Search, s | Recall |"
     )
-    print("| --- " * 7 + "|")
+    print("| --- " * 8 + "|")
     for count in options.passages:
         with tempfile.TemporaryDirectory() as scratch:
             home = Path(scratch, "home")
@@ -98,7 +105,8 @@ def main() -> None:
             done = run([sys.executable, *sys.argv, "--ingest-into", home], os.environ)
             with Collection(home=home) as collection:
                 print(
-                    f"| {collection.status().passages:,} | {done.seconds:.0f} | "
+                    f"| {collection.status().passages:,} | {done.seconds:.1f} | "
+                    f"{done.output.strip()} | "
                     f"{done.peak_mb:,.0f} | {disk_mb(home):,.0f} | "
                     f"{disk_mb(collection.folder / 'chroma'):,.0f} | "
                     f"{search_seconds(collection, questions):.3f} | "

@@ -313,6 +313,7 @@ class Collection:
             stores = self._open(create=request.purpose != "follow")
             report = Pipeline(stores, on_progress, workers).ingest(request, finished, quick=quick)
             report.refused_workers = workers.refused
+        stores.catalog.database.shrink()
         report.without_text = self.view(named).without_text()
         return report
 

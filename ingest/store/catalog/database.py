@@ -24,3 +24,12 @@ class CatalogDatabase(Database):
     def scrub(self) -> None:
         """Empty the write-ahead log, which still holds what was deleted."""
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def shrink(self) -> None:
+        """Give back the room of the write-ahead log, unless someone is using it."""
+        with self._connected() as connection:
+            connection.execute("PRAGMA busy_timeout = 0")
+            try:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            finally:
+                connection.execute(f"PRAGMA busy_timeout = {self.wait_seconds * 1000}")

@@ -178,6 +178,14 @@ def test_a_secret_that_ocr_finds_is_counted(collection, tmp_path):
     assert collection.ingest(tmp_path).secrets_blanked == 1
 
 
+def test_an_ingest_leaves_no_write_ahead_log_and_waits_for_no_reader(collection, folder):
+    collection.ingest(folder)
+    assert (collection.folder / "catalog.sqlite-wal").stat().st_size == 0
+    with Collection() as reader, reader.catalog.database.transaction(write=False):
+        assert reader.catalog.texts.count() == 3
+        assert collection.ingest(write(folder, {"tea.txt": "Tea is at four."})).added == 1
+
+
 def test_the_scans_that_a_quick_ingest_left_can_be_read_without_embedding(collection, folder):
     picture = Image.new("L", (600, 100), "white")
     ImageDraw.Draw(picture).text((20, 30), "Harbour fees rise", font=ImageFont.load_default(40))
