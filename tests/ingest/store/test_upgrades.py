@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
@@ -31,8 +32,11 @@ FILES = {
 @pytest.fixture
 def folder(tmp_path, collection):
     """Ingested with `--exclude docs/hr/` in format 1, after which `old` was removed."""
-    folder = write(tmp_path.resolve() / "docs", FILES)
-    script = Path(__file__).with_name("catalog-1.sql").read_text("utf-8")
+    return stored_as("catalog-1.sql", collection, write(tmp_path.resolve() / "docs", FILES))
+
+
+def stored_as(sample, collection, folder):
+    script = Path(__file__).with_name(sample).read_text("utf-8")
     collection.folder.mkdir(parents=True)
     with closing(sqlite3.connect(collection.folder / "catalog.sqlite")) as old, old:
         old.executescript("PRAGMA journal_mode = WAL;" + script.replace("$FOLDER", str(folder)))
@@ -62,6 +66,23 @@ def test_format_1_opens_whole(collection, folder, is_unplugged):
     assert "bay seventeen" in best.text
     assert best.out_of_reach == is_unplugged
     assert Tables(collection).query("SELECT sum(cost) FROM costs").rows == [(150,)]
+
+
+def test_format_2_opens_whole_and_keeps_its_vectors(collection, tmp_path):
+    folder = stored_as("catalog-2.sql", collection, write(tmp_path.resolve() / "docs", FILES))
+    with closing(sqlite3.connect(collection.folder / "catalog.sqlite")) as old:
+        rows = old.execute("SELECT passage, data FROM embeddings JOIN vectors ON id = vector")
+        halves = {passage: np.frombuffer(data, "<f2") for passage, data in rows}
+    (earlier_index := collection.folder / "chroma" / "chroma.sqlite3").parent.mkdir()
+    earlier_index.touch()
+
+    passages, vectors = collection.catalog.vectors.of(list(halves))
+
+    assert len(passages) == collection.status().passages > 0
+    assert np.allclose(vectors, [halves[passage] for passage in passages], atol=0.002)
+    best = search(collection, "where can guests leave a car?", keywords=False)[0]
+    assert (best.source, "bay seventeen" in best.text) == (str(folder / "lease.md"), True)
+    assert not earlier_index.exists()
 
 
 def test_a_secret_that_format_1_stored_is_not_given_out_and_goes_at_the_next_ingest(
