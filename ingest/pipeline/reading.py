@@ -61,7 +61,7 @@ class TextWriter:
                             self._store(path, result)
                 done += len(batch)
                 self.on_progress(Progress("reading", done, len(stamps)))
-                if time.monotonic() > indexed + INDEX_EVERY_SECONDS:
+                if done < len(stamps) and time.monotonic() > indexed + INDEX_EVERY_SECONDS:
                     self.stores.keywords.catch_up()
                     indexed = time.monotonic()
 
