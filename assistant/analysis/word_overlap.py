@@ -22,6 +22,7 @@ _LEAST_LIKENESS = 0.4
 _ASKING = re.compile(
     r"""\b(?: how\ (?:many|much|long|often) | (?:tell|show|give)\ me(?:\ more)? | please | explain
         | describe | summari[sz]e | go\ on | (?:what|anything)\ else | happen(?:s|ed)?
+        | wie\ (?:hoch|lange?|oft)
         | wer | wen | wem | wessen | wann | warum | wieso | weshalb | wof[üu]r | woher | viele?
         | quel(?:le)?s? | quoi | quand | où | comment(?=\ (?:est|a|se|faire))| combien | pourquoi
         | qui[eé]n(?:es)? | cu[aá]l(?:es)? | cu[aá]ndo | cu[aá]nt[oa]s? | dónde | cómo
