@@ -163,6 +163,7 @@ class Assistant:
             role=self.instructions,
             max_rounds=self.max_rounds,
             usage_of_tools=lambda: self._allowance.used,
+            notices_of_tools=self._allowance.notices,
         )
         async with aclosing(orchestrator.run(question, paths)) as events:
             async for event in events:

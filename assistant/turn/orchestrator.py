@@ -36,6 +36,8 @@ class Orchestrator:
     max_rounds: int
     usage_of_tools: Callable[[], Usage] = Usage
     """What jobs that this turn's tools ran have used."""
+    notices_of_tools: Sequence[str] = ()
+    """What those jobs have noted so far, which the caller shows."""
 
     async def run(self, question: str, within: Sequence[str]) -> Events:
         if self.finder.retriever is not None:
@@ -68,6 +70,7 @@ class Orchestrator:
             notices.append(hand_off.carry_out(self.conversation, turn))
             yield events.Notice(notices[-1])
         could_cite = self.model.provider.is_language_model and self.finder.retriever is not None
+        notices += self.notices_of_tools
         turn = replace(turn, notices=tuple(notices), uncited=could_cite and not turn.citations)
         turn = replace(turn, usage=turn.usage + self.usage_of_tools())
         self.conversation.append(turn, exchange.summary)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-VERSIONS = {"all": 2, "ocr": 1, "pdf": 2}
+VERSIONS = {"all": 2, "ocr": 2, "pdf": 2}
 """Raise a reader's version when it would read some file better. The next ingest reads those again.
 
 The keys are those of `formats.READERS`, and one that is not listed is at 1. `all` stands for what
