@@ -107,7 +107,7 @@ def _plant(kind: str, each: Paragraph, new: list[Paragraph], rng: random.Random)
         if not (spots := list(pattern.finditer(text))):
             return None
         spot = rng.choice(spots)
-        put, word = "otherwise", "otherwise"
+        put = word = "elsewise"
         if kind == "figure":
             put = word = spot[0][:-1] + str((int(spot[0][-1]) + 1) % 10)
         elif kind == "sign":

@@ -1,4 +1,4 @@
-"""The questions of `--batch`."""
+"""The questions of `--batch` and `eval`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,10 +9,10 @@ if TYPE_CHECKING:
     from assistant.evaluation.questions import Question
 
 
-def read_batch(file: Path) -> "list[Question]":
+def read_batch(file: Path, *, labelled: bool = False) -> "list[Question]":
     from assistant.evaluation.questions import read_questions, unknown_keys_notice
 
-    questions = read_questions(file)
+    questions = read_questions(file, labelled=labelled)
     if notice := unknown_keys_notice(questions):
         warn(notice)
     return questions

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from assistant.cli.batch import read_batch
 from assistant.cli.options import (
     AsJson,
     AssistantOptions,
@@ -73,9 +74,8 @@ def evaluate(
     """
     from assistant.cli.session import Session
     from assistant.evaluation import score_answers, score_retrieval, settings_to_compare
-    from assistant.evaluation.questions import read_questions
 
-    questions = read_questions(file, labelled=True)
+    questions = read_batch(file, labelled=True)
     settings = load_settings()
     retrieval: dict[str, Scores] = {}
     answers: dict[str, Scores] = {}

@@ -11,7 +11,7 @@ from ingest import Place
 
 _HAN = "\u2e80-\u9fff\uff00-\uffef"
 _BREAK_IN_CHINESE = re.compile(f"(?<=[{_HAN}])\n(?=[{_HAN}])")
-_SPACE = re.compile(r"\s+")
+_SPACE = re.compile(r"(?!(?<=\|)  \|)(?<!\| )\s+")  # An empty cell keeps its two spaces.
 
 
 def describe(
@@ -48,6 +48,8 @@ def _pieces(old: Version, new: Version, span: Edit, edits: list[Edit]) -> Iterat
         removed = added = ""
         if edit.sizes[0]:
             removed = _shown(old, old.starts[edit.old_start], old.ends[edit.old_end - 1])
+        elif (label := old.opening(edit.old_start)) and _replaces_label(new, edit):
+            removed = _shown(old, label.start, label.end)
         if edit.sizes[1]:
             start, stop = new.starts[edit.new_start], new.ends[edit.new_end - 1]
             added = _shown(new, start, stop)
@@ -61,6 +63,12 @@ def _pieces(old: Version, new: Version, span: Edit, edits: list[Edit]) -> Iterat
             yield "same", _space_before(old, edit.old_end)
         done = stop
     yield "same", _shown(new, done, end)
+
+
+def _replaces_label(new: Version, edit: Edit) -> bool:
+    """Whether a figure that could not be taken for a clause's number stands in the place of one."""
+    start = edit.new_start
+    return start in new.unit_starts and new.keys[start][0].isdigit() and not new.opening(start)
 
 
 def _bridged(edits: list[Edit], new: Version) -> list[Edit]:

@@ -10,6 +10,7 @@ from assistant.jobs.compare.version import Version
 
 WORDS_TRIED = 4
 """A clause is recognised by any of its first few words, as the very first may have changed."""
+_JOINTS = ("and", "or", "to", "through", "-")
 
 
 class Renumbering:
@@ -21,7 +22,7 @@ class Renumbering:
         self.pairs: list[tuple[str, str]] = []
         for before, after in self._paired_labels():
             self._targets[before.word, before.name].add(after.name)
-            if before.name != after.name:
+            if _own_number(before.name) != _own_number(after.name):
                 self.pairs.append((before.name, after.name))
 
     def explains(self, old_token: int, new_token: int) -> bool:
@@ -48,17 +49,21 @@ class Renumbering:
         return tuple(self._new_name(reference, name) for name in reference.names)
 
     def _new_name(self, reference: Reference, name: str) -> str:
-        if name.startswith("("):  # An item of the clause in which the reference stands.
-            at = bisect_left(self._label_starts, reference.start)
-            around = self._old.labels[at - 1].name if at else ""
-            for clause in _with_parents(around):
-                if target := self._target("", clause + name):
-                    return "(" + "(".join(target.split("(")[-name.count("(") :])
-            return name
-        for clause in _with_parents(name):
-            if target := self._target(reference.word, clause):
-                return target + name[len(clause) :]
+        if not name.startswith("("):
+            return self._renamed(reference.word, name)
+        # An item of the clause in which the reference stands.
+        at = bisect_left(self._label_starts, reference.start)
+        for clause in _with_parents(self._old.labels[at - 1].name if at else ""):
+            if ("", clause + name) in self._targets:
+                items = self._renamed("", clause + name).split("(")
+                return "(" + "(".join(items[-name.count("(") :])
         return name
+
+    def _renamed(self, word: str, name: str) -> str:
+        parent, bracket, _ = name.rpartition("(")
+        if not bracket:
+            return self._target(word, name) or name
+        return self._renamed(word, parent) + _own_number(self._target("", name) or name)
 
     def _target(self, word: str, name: str) -> str | None:
         """None if several parts had that number and they fared differently."""
@@ -79,11 +84,12 @@ class Renumbering:
                     break
 
 
-_JOINTS = ("and", "or", "to", "through", "-")
+def _own_number(name: str) -> str:
+    return name[max(name.rfind("("), 0) :]
 
 
 def _with_parents(name: str) -> Iterator[str]:
-    """ "4(b)(i)", "4(b)", "4"."""
+    """From 4(b)(i) up to 4."""
     yield name
     while "(" in name:
         yield (name := name.rpartition("(")[0])

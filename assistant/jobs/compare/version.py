@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
+from statistics import median
 
 import regex
 
@@ -16,9 +17,7 @@ from assistant.jobs.compare.layout.markup import find_markup
 from assistant.jobs.compare.layout.numbering import find_labels
 from assistant.jobs.compare.layout.page_margins import find_margins
 from assistant.jobs.compare.layout.references import Reference, find_references
-from ingest.text.language import language_of
 from ingest.text.secrets import BLANKED
-from ingest.text.sentences import sentence_spans
 
 SHORT_LINE = 25
 FULL_LINE = 50
@@ -29,6 +28,11 @@ UNSPACED = regex.compile(f"[{_UNSPACED}]")
 _TOKEN = regex.compile(
     rf"(?V1)[a-zA-Z]++(?![\p{{L}}\p{{M}}])|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]++|\d++(?:[.,]\d++)*+"
     rf"|{regex.escape(BLANKED)}|\.\.\.|---?|\S\p{{M}}*+"
+)
+# A splitter that follows quotation marks would cut the same words differently after an edit.
+_SENTENCE_END = regex.compile(
+    r"[.!?](?<!\b\p{Lu}\p{Ll}{0,2}\.|\.\p{L}\.)[\"'”’)\]]*+(?=[^\S\v]++[^\p{Ll}\d\s])"
+    r"|[。！？؟।][”」）]*+"
 )
 _TYPEWRITTEN = str.maketrans("“”„‟«»‘’‚‛‹›ʼ‐‑‒–—―−", "\"\"\"\"\"\"'''''''-------")
 
@@ -97,22 +101,19 @@ class Version:
     def _unit_starts(self, wording: str) -> Iterator[int]:
         yield from filter(self.opening, self.asides)
         flat = self.flat
-        language = language_of(wording[:5000])
-        for section, (start, end) in zip(
-            flat.sections, pairwise([*flat.starts, len(wording)]), strict=True
-        ):
-            if section.kind != "code":
-                end = end if section.kind == "prose" else start + len(section.header)
-                # Line ends are judged below.
-                spans = sentence_spans(wording[start:end].replace("\n", " "), language)
-                inner = (start + at for at, _ in spans[1:])
-                yield from (self.token_at(at) for at in inner if not flat.line_at(at).table)
+        for found in _SENTENCE_END.finditer(wording):
+            line = flat.line_at(found.start())
+            if not line.table and line.section.kind != "code":
+                yield self.token_at(found.end())
         filled = [line for line in flat.lines if wording[line.start : line.end].strip()]
+        # Lines that a small letter follows were wrapped, and show how narrow the text is.
+        widths = [len(a.text.encode()) for a, b in pairwise(filled) if b.text[0].islower()]
+        full = min(FULL_LINE, 0.7 * median(widths)) if len(widths) > len(filled) / 5 else FULL_LINE
         for before, line in pairwise(filled):
-            if not self._is_wrapped(before, line, token := self.token_at(line.start)):
+            if not self._is_wrapped(before, line, token := self.token_at(line.start), full):
                 yield token
 
-    def _is_wrapped(self, before: Line, line: Line, token: int) -> bool:
+    def _is_wrapped(self, before: Line, line: Line, token: int, full: float) -> bool:
         if before.table or line.table or line.section.kind == "code" or token == len(self):
             return False
         is_parted = line.start > before.end + 1
@@ -121,7 +122,7 @@ class Version:
         if self.keys[token][0].islower():
             return last == "-" or (length > SHORT_LINE and (not is_parted or last not in ".:"))
         is_open = last.isalpha() or last in ",、-"
-        return is_open and length > FULL_LINE and (is_new_page or not is_parted)
+        return is_open and length > max(full, SHORT_LINE) and (is_new_page or not is_parted)
 
 
 def keys_of(text: str) -> list[str]:

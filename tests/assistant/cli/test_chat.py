@@ -170,3 +170,34 @@ def test_the_manual_has_each_command():
     manual = PAGE.with_name("chat.md").read_text("utf-8")
     for name, (takes, _) in COMMANDS.items():
         assert f"`{f'{name} {takes}'.strip()}`" in manual
+
+
+def test_search_asks_no_model_and_saves_no_turn(ingested, chat_server):
+    result = chat("/search @lease.md days of holiday", "/search", "/history", flags=())
+    assert "1. " in result.out
+    assert "lease.md" in result.out
+    assert "paid holiday" not in result.out
+    assert "Usage: /search WORDS" in result.err
+    assert "Nothing has been asked yet." in result.out
+    assert not chat_server.requests
+    assert "no documents to search" in chat("/search rent").err
+
+
+def test_retry_hides_earlier_answers_from_the_model_and_loses_none(chat_server):
+    chat_server.queue("Hello.", "First.", Fail("model"), "Second.", "Third.")
+    result = chat("/retry", "Hi", "Why?", "/retry", "/retry", "/retry")
+    assert (result.code, result.err.count("Error: ")) == (0, 2)
+    before = [("user", "Hi"), ("assistant", "Hello."), ("user", "Why?")]
+    assert [seen.messages for seen in chat_server.requests[1:]] == [before] * 4
+    chat_server.queue(Fail("model"))
+    result = chat("/retry", "/history", flags=["--continue", "--no-documents"])
+    assert (result.code, chat_server.requests[-1].question) == (1, "Why?")
+    assert all(answer in result.out for answer in ("First.", "Second.", "Third."))
+
+
+def test_retry_repeats_a_failed_question_within_its_file(ingested, chat_server):
+    chat_server.queue(Fail("model"), "I cannot say.")
+    assert chat("@lease.md how many days of holiday?", "/retry", flags=()).code == 0
+    first, second = chat_server.requests
+    assert first.text == second.text
+    assert "paid holiday" not in second.text

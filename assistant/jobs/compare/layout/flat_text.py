@@ -25,7 +25,7 @@ class Aside(NamedTuple):
     end: int
     kind: Literal["markup", "item", "note", "running", "page number"]
     printed: str = ""
-    """How a page would show it, if not as it is written."""
+    """How another format may show it."""
 
 
 class Line(NamedTuple):

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from assistant.jobs.compare.layout.flat_text import Aside, FlatText, Line
 
-# A dash before a figure may be its sign, so it is a bullet only in a list of such lines.
+# A dash before a figure may be its sign, so it is a bullet only beside items that open with words.
 _BULLET = re.compile(r"[ \t]*+([•◦▪▫■●○‣⁃∙·➢►\uf000-\uf0ff]|[-–*+](?=[ \t]))")
 _FIGURE = re.compile(r"\s*[$£€¥(]?\d")
-_RULE = re.compile(r"(?=.*(?:[-=_*~] ?){3})[-=_*~:+\s]++")
+_RULE = re.compile(r"(?=.*(?:[-=_*~^] ?){3})[-=_*~^:+\s]++")
 _LEADER = re.compile(r"[._·…](?: ?[._·…]){3,}+")
 _NOTE = re.compile(r"\(note (?P<mark>\w{1,4})\)|^Note (?P<body>\w{1,4}):", re.MULTILINE)
 _PICTURE = re.compile(r"\(Picture: (?:[^()\n]|\([^()\n]*\))*+\)")
@@ -26,7 +26,7 @@ _LINK = re.compile(r"(!?\[)[^\[\]]{0,500}(\]\((?:[^()\s]|\([^()\s]*\))*+(?: \"[^
 
 def find_markup(flat: FlatText, *, same_format: bool) -> Iterator[Aside]:
     """Links' targets and pictures' descriptions count only if both documents can have them."""
-    is_markdown = "markdown" in flat.file.readers
+    is_markdown = bool(flat.file.readers & {"markdown", "restructured_text"})
     for number, line in enumerate(flat.lines):
         if line.section.kind == "code":
             if is_markdown and _FENCE.match(line.text):
@@ -34,7 +34,8 @@ def find_markup(flat: FlatText, *, same_format: bool) -> Iterator[Aside]:
         elif line.is_repeated or _is_rule(line, is_markdown):
             yield Aside(line.start, line.end, "markup")
         elif not line.table and (bullet := _bullet(flat.lines, number)):
-            yield Aside(line.start + bullet.start(1), line.start + bullet.end(1), "item")
+            start, end = (line.start + at for at in bullet.span(1))
+            yield Aside(start, end, "item", "-" * (bullet[1] not in "-–+"))
     for found in _NOTE.finditer(flat.plain) if not flat.is_typeset else ():
         mark = found["mark"]
         printed = mark.translate(_RAISED) if mark else found["body"]
@@ -60,8 +61,8 @@ def _bullet(lines: list[Line], number: int) -> re.Match[str] | None:
     bullet = _BULLET.match(text)
     if bullet and bullet[1] in "-–+" and _FIGURE.match(text, bullet.end()):
         around = lines[max(number - 2, 0) : number] + lines[number + 1 : number + 3]
-        has_words = any(map(str.isalpha, text))
-        if not (has_words and any(line.text.startswith(bullet[0] + " ") for line in around)):
+        items = (line.text for line in around if line.text.startswith(bullet[0] + " "))
+        if bullet[1] == "+" or all(_FIGURE.match(item, bullet.end()) for item in items):
             return None
     return bullet
 

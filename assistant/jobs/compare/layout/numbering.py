@@ -28,7 +28,7 @@ _AT_LINE_START = re.compile(
     rf"\s*+(?P<label>(?P<word>{PART_WORD}) ?(?P<worded>{PART_NUMBER})[.:]?(?![,(])"
     rf"|第(?P<han>{HAN_NUMBER})(?P<unit>[条章节])"
     rf"|(?P<open>[(（])?(?P<item>{DOTTED}|{_LETTER}|{HAN_NUMBER})"
-    r"(?P<close>(?(open)[)）]|(?:[)、]|\.(?=\s|$|[^\W\d]{2})|(?<=\d)(?=\s)))))"
+    r"(?P<close>(?(open)[)）]|(?:[)、]|\.(?=\s|$|[^\W\d]{2})|(?<=\d)(?=\s)|(?<=\.\d)(?=[A-Z][a-z])))))"
 )
 _WITHIN_A_LINE = re.compile(
     r"\((?<=\s\()(?P<item>[a-z]|[ivx]{2,5})\)(?=\s)(?!\s+(?:above|below))"

@@ -18,6 +18,7 @@ _OF = r"(?: ?(?:/|of|von|de|sur|di|van) ?\d{1,4})?"
 _NAMED_NUMBER = re.compile(rf"{_PAGE}(\d{{1,4}}){_OF}|第 ?(\d{{1,4}}) ?页", re.IGNORECASE)
 _LONE_NUMBER = re.compile(rf"[-–—\[ ]*(?:{_PAGE})?(\d{{1,3}}){_OF}[-–—\] ]*", re.IGNORECASE)
 _DASHED_NUMBER = re.compile(r"[-–—] ?(\d{1,3}) ?[-–—]")
+_DIGIT = re.compile(r"\d")
 _AMOUNT = re.compile(r"[$£€¥%]|\d[.,]\d{3}\b|\b(?:USD|EUR|GBP)\b")
 
 
@@ -38,7 +39,11 @@ def find_margins(flat: FlatText, other: FlatText) -> Iterator[Aside]:
                 seen[key].setdefault(number, line)
     for (words, offset), lines in seen.items():
         is_own_number = offset == 0 and not (len(pages) == 1 and lines[1].text.strip().isdigit())
-        if _letters(words) in known or is_own_number or _recurs(list(lines), len(pages)):
+        # Dates and the names of columns recur at the edges of pages too.
+        is_data = offset is None and any(e.table or _DIGIT.search(e.text) for e in lines.values())
+        on_all = len(lines) >= max(2, len(pages) - 1) and not any(e.table for e in lines.values())
+        runs = on_all if is_data else _recurs(list(lines), len(pages))
+        if runs or is_own_number or _letters(words) in known:
             for line in lines.values():
                 yield Aside(line.start, line.end, "running" if words != "#" else "page number")
 
@@ -73,7 +78,7 @@ def _key(line: Line, page: int, *, is_last: bool) -> tuple[str, int | None] | No
         return ("#", int(lone[1]) - page) if is_named or is_last or not line.table else None
     if named := _NAMED_NUMBER.search(text):
         return without_page_number(text), int(named[1] or named[2]) - page
-    return None if line.table and any(map(str.isdigit, text)) else (text, None)
+    return None if line.table and _DIGIT.search(text) else (text, None)
 
 
 def _recurs(numbers: list[int], pages: int) -> bool:

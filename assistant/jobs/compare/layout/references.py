@@ -13,7 +13,7 @@ _OTHER_WORDS = ("part", "schedule", "exhibit", "annex", "appendix", "table", "fi
 PART_WORD = f"(?i:{'|'.join([*CLAUSE_WORDS, *_OTHER_WORDS])})"
 DOTTED = r"\d{1,3}(?:\.\d{1,3})*+(?![.,]?\d)"
 PART_NUMBER = rf"(?:{DOTTED}|[IVXL]{{1,7}}|[A-Z])(?!\w)"
-HAN_NUMBER = r"[一二三四五六七八九十百零\d]{1,6}"
+HAN_NUMBER = r"[一二三四五六七八九十百零]{1,6}|\d{1,3}"
 
 _ITEM = r"\((?:[a-zA-Z]|[ivxl]{1,6}|\d{1,2})\)"
 _NAME = rf"(?:{PART_NUMBER}(?:{_ITEM})*|(?:{_ITEM})+)"
