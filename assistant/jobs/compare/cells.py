@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from assistant.jobs.compare.layout.flat_text import WALL, Line
@@ -54,7 +53,7 @@ def _cell_starts(version: Version) -> Iterator[tuple[int, _Position]]:
 def _values(version: Version) -> dict[tuple[int, int], str]:
     """What a sheet's cells hold behind their formats, by the start of the line and the column."""
     flat, values = version.flat, {}
-    for section, (start, _) in zip(flat.sections, pairwise([*flat.starts, 0]), strict=True):
+    for section, start in zip(flat.sections, flat.starts, strict=True):
         first = flat.line_number(start) + section.header.count("\n")
         for number, row in enumerate(section.values.split("\n") if section.values else (), first):
             for column, value in enumerate(parse_row(row)):

@@ -15,13 +15,15 @@ from assistant.jobs.compare.typesetting import is_typesetting
 from assistant.jobs.compare.version import Version
 from ingest.text.secrets import BLANKED
 
+DifferenceKind = Literal["words", "units", "layout", "unknown"]
+
 CONTEXT = 3
 SECRET = "A value is blanked as a secret in both documents, so ibid cannot tell if it changed."
 
 
 class Difference(NamedTuple):
     edit: Edit
-    kind: Literal["words", "units", "layout", "unknown"]
+    kind: DifferenceKind
     """`units` are whole sentences or rows, and `layout` is no change."""
     remark: str = ""
 
@@ -42,25 +44,21 @@ def find_differences(old: Version, new: Version) -> Differences:
         for start, other, size in some:
             partners[start : start + size] = array("q", range(other, other + size))
     renumbering = Renumbering(old, new, partners)
-    unseen = changed_cells(old, new, partners)
-    unseen |= {at: SECRET for at, key in enumerate(old.keys) if key == BLANKED}
-    tokens = sorted(unseen)
+    # What differs, or may, though its tokens match.
+    hidden: list[tuple[int, DifferenceKind, str]]
+    hidden = [(at, "words", remark) for at, remark in changed_cells(old, new, partners).items()]
+    hidden += ((at, "unknown", SECRET) for at, key in enumerate(old.keys) if key == BLANKED)
+    unseen = sorted(
+        Difference(Edit(at, at + 1, partners[at], partners[at] + 1), kind, remark)
+        for at, kind, remark in hidden
+    )
+    tokens = [each.edit.old_start for each in unseen]
 
     def differences(blocks: list[Block], within: Edit) -> list[Difference]:
-        found = list(_judged(old, new, list(edits_between(old, new, blocks, within)), within))
-        for start, other, size in blocks:
-            for at in tokens[bisect_left(tokens, start) : bisect_left(tokens, start + size)]:
-                edit = Edit(at, at + 1, other + at - start, other + at - start + 1)
-                found.append(Difference(edit, "unknown" if unseen[at] == SECRET else "words"))
-                found[-1] = found[-1]._replace(remark=unseen[at])
-        return sorted(
-            each._replace(kind="layout")
-            if each.edit.sizes == (1, 1)
-            and not each.remark
-            and renumbering.explains(each.edit.old_start, each.edit.new_start)
-            else each
-            for each in found
-        )
+        found = list(_judged(old, new, renumbering, blocks, within))
+        for start, _, size in blocks:
+            found += unseen[bisect_left(tokens, start) : bisect_left(tokens, start + size)]
+        return sorted(found)
 
     within_moves = {move: differences(some, move) for move, some in moves.items()}
     return Differences(differences(blocks, everything), within_moves, renumbering)
@@ -88,20 +86,24 @@ def _match_with_moves(
     return joined(sorted(blocks)), moves
 
 
-def _judged(old: Version, new: Version, edits: list[Edit], within: Edit) -> Iterator[Difference]:
+def _judged(
+    old: Version, new: Version, renumbering: Renumbering, blocks: list[Block], within: Edit
+) -> Iterator[Difference]:
+    edits = list(edits_between(old, new, blocks, within))
     for number, edit in enumerate(edits):
-        ends = edit.old_start, edit.old_end, edit.new_start, edit.new_end
-        is_whole = [
-            start == end or {start, end} <= version.unit_starts
-            for version, start, end in ((old, *ends[:2]), (new, *ends[2:]))
-        ]
         last = edits[number - 1].old_end if number else within.old_start
         following = edits[number + 1].old_start if number + 1 < len(edits) else within.old_end
         left, right = min(edit.old_start - last, CONTEXT), min(following - edit.old_end, CONTEXT)
-        around = Edit(ends[0] - left, ends[1] + right, ends[2] - left, ends[3] + right)
-        if is_typesetting(old, new, edit, around):
+        around = Edit(
+            edit.old_start - left, edit.old_end + right, edit.new_start - left, edit.new_end + right
+        )
+        if renumbering.explains(edit) or is_typesetting(old, new, edit, around):
             yield Difference(edit, "layout")
-        elif all(is_whole):
+        elif _is_whole(old, edit.old) and _is_whole(new, edit.new):
             yield Difference(edit, "units")
         else:
             yield Difference(trim(old.keys, new.keys, edit)[1], "words")
+
+
+def _is_whole(version: Version, span: slice) -> bool:
+    return span.start == span.stop or {span.start, span.stop} <= version.unit_starts

@@ -22,7 +22,7 @@ def list_changes(old: Version, new: Version, found: Differences) -> list[Change]
     changes: list[tuple[Edit, Change]] = []
     moved_out = sorted((move.old_start, move.old_end) for move in found.moves)
     moved_in = sorted((move.new_start, move.new_end) for move in found.moves)
-    for span, group in _grouped(old, new, found.in_place, Edit(0, len(old), 0, len(new))):
+    for span, group in _grouped(old, new, found.in_place):
         if group[0].kind != "units":
             changes.append((span, describe(old, new, span, group)))
             continue
@@ -44,11 +44,11 @@ def list_changes(old: Version, new: Version, found: Differences) -> list[Change]
 
 
 def _grouped(
-    old: Version, new: Version, differences: list[Difference], within: Edit
+    old: Version, new: Version, differences: list[Difference]
 ) -> Iterator[tuple[Edit, list[Difference]]]:
     """The differences of each sentence, with its extent. Whole units stand alone."""
     first = Difference(Edit(0, 0, 0, 0), "units")
-    last = Difference(Edit(within.old_end, within.old_end, within.new_end, within.new_end), "units")
+    last = Difference(Edit(len(old), len(old), len(new), len(new)), "units")
     group: list[Difference] = []
     start = 0, 0
     for before, after in pairwise([first, *differences, last]):

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from assistant.jobs.compare.alignment import Edit
 from assistant.jobs.compare.layout.numbering import NumberLabel
 from assistant.jobs.compare.layout.references import CLAUSE_WORDS, Reference
 from assistant.jobs.compare.version import Version
@@ -25,10 +26,15 @@ class Renumbering:
             if _own_number(before.name) != _own_number(after.name):
                 self.pairs.append((before.name, after.name))
 
-    def explains(self, old_token: int, new_token: int) -> bool:
-        """Whether two references differ only as the numbers of their clauses do."""
+    def explains(self, edit: Edit) -> bool:
+        """Whether it is two references that differ only as the numbers of their clauses do."""
+        old_token, new_token = edit.old_start, edit.new_start
         before, after = self._old.references.get(old_token), self._new.references.get(new_token)
-        if not (before and after) or before.is_external or after.is_external:
+        if (
+            not (before and after and edit.sizes == (1, 1))
+            or before.is_external
+            or after.is_external
+        ):
             return False
         wording = self._old.keys[old_token], self._new.keys[new_token]
         joints = [[w for w in each.split() if w in _JOINTS] for each in wording]

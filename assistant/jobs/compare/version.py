@@ -3,7 +3,6 @@
 import unicodedata
 from array import array
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -55,11 +54,10 @@ class Version:
         self.references: dict[int, Reference] = {}
         """All the numbers of one are a single token."""
         self._tokenize(wording, references)
-        self.asides: dict[int, list[Aside]] = defaultdict(list)
+        self.asides: dict[int, list[Aside]] = {}
         """Under the token that follows them."""
         for aside in _outermost([*found, *labels]):
-            self.asides[self.token_at(aside.start)].append(aside)
-        self.asides = dict(self.asides)
+            self.asides.setdefault(self.token_at(aside.start), []).append(aside)
         self.unit_starts = {0, len(self), *self._unit_starts(wording)}
         self.bounds = sorted(self.unit_starts)
 

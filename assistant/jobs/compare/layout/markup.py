@@ -52,7 +52,7 @@ def find_markup(flat: FlatText, *, same_format: bool) -> Iterator[Aside]:
 
 def _is_rule(line: Line, is_markdown: bool) -> bool:
     """In a table, dashes stand for nil."""
-    may_be = not line.table or (is_markdown and line.text.count("--") > 0)
+    may_be = not line.table or (is_markdown and "--" in line.text)
     return may_be and len(line.text) < 1000 and bool(_RULE.fullmatch(line.text))
 
 

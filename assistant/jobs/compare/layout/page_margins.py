@@ -5,11 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from assistant.jobs.compare.layout.flat_text import Aside, FlatText, Line
 from ingest.text.decoding import decode
 
 EDGE_LINES = 2
+DEEPEST_EDGE = 3
+"""For a line that is already known to run."""
+LONGEST_MOTTO = 7
+"""In words. A longer sentence that recurs is boilerplate, and is compared."""
 LONGEST_LINE = 160
 SHARE_OF_PAGES = 0.3
 
@@ -22,30 +27,48 @@ _DIGIT = re.compile(r"\d")
 _AMOUNT = re.compile(r"[$£€¥%]|\d[.,]\d{3}\b|\b(?:USD|EUR|GBP)\b")
 
 
+class _EdgeLine(NamedTuple):
+    """One wording at the top or the foot of some pages."""
+
+    words: str
+    """With "#" for a page number."""
+    lines: list[Line]
+    runs: bool
+
+
 def find_margins(flat: FlatText, other: FlatText) -> Iterator[Aside]:
     """One page does not show what runs, but the other version may."""
     yield from (Aside(line.start, line.end, "running") for line in _stated_margins(flat))
+    texts = [edge.words for edge in _edge_lines(other, EDGE_LINES) if edge.runs]
+    for each in (flat, other):
+        texts += [*each.file.running_lines, *(line.text for line in _stated_margins(each))]
+    known = set(map(_letters, texts)) - {""}
+    edges = [edge for edge in _edge_lines(flat, EDGE_LINES) if edge.runs]
+    edges += (edge for edge in _edge_lines(flat, DEEPEST_EDGE) if _letters(edge.words) in known)
+    for words, lines, _ in edges:
+        for line in lines:
+            yield Aside(line.start, line.end, "running" if words != "#" else "page number")
+
+
+def _edge_lines(flat: FlatText, depth: int) -> Iterator[_EdgeLine]:
     pages = _pages(flat)
-    known = {
-        _letters(text)
-        for each in (flat, other)
-        for text in (*each.file.running_lines, *(line.text for line in _stated_margins(each)))
-    } - {""}
     seen: defaultdict[tuple[str, int | None], dict[int, Line]] = defaultdict(dict)
     for number, page in enumerate(pages, 1):
-        depth = EDGE_LINES + bool(known)
         for line in page[:depth] + page[depth:][-depth:]:
-            if key := _key(line, number, is_last=line is page[-1]):
+            if key := _key(line, number, is_outermost=line is page[0] or line is page[-1]):
                 seen[key].setdefault(number, line)
-    for (words, offset), lines in seen.items():
-        is_own_number = offset == 0 and not (len(pages) == 1 and lines[1].text.strip().isdigit())
-        # Dates and the names of columns recur at the edges of pages too.
-        is_data = offset is None and any(e.table or _DIGIT.search(e.text) for e in lines.values())
-        on_all = len(lines) >= max(2, len(pages) - 1) and not any(e.table for e in lines.values())
-        runs = on_all if is_data else _recurs(list(lines), len(pages))
-        if runs or is_own_number or _letters(words) in known:
-            for line in lines.values():
-                yield Aside(line.start, line.end, "running" if words != "#" else "page number")
+    for (words, offset), by_page in seen.items():
+        lines = list(by_page.values())
+        is_sentence = words.endswith(".") and len(words.split()) > LONGEST_MOTTO
+        if offset == 0:
+            runs = len(pages) > 1 or not lines[0].text.strip().isdigit()
+        elif offset is None and (is_sentence or any(line.table for line in lines)):
+            runs = False
+        elif offset is None and _DIGIT.search(words):  # A date can end three letters in a row.
+            runs = len(lines) >= max(2, len(pages) - 1)
+        else:
+            runs = _recurs(list(by_page), len(pages))
+        yield _EdgeLine(words, lines, runs)
 
 
 def spaced(text: str) -> str:
@@ -68,14 +91,14 @@ def _stated_margins(flat: FlatText) -> Iterator[Line]:
             yield line
 
 
-def _key(line: Line, page: int, *, is_last: bool) -> tuple[str, int | None] | None:
+def _key(line: Line, page: int, *, is_outermost: bool) -> tuple[str, int | None] | None:
     """A line's words, and by how much a page number among them is off the page's own."""
     text = spaced(line.text)
     if len(text) > LONGEST_LINE or _AMOUNT.search(text):
         return None
     if lone := _LONE_NUMBER.fullmatch(text):
         is_named = not text.isdigit()
-        return ("#", int(lone[1]) - page) if is_named or is_last or not line.table else None
+        return ("#", int(lone[1]) - page) if is_named or is_outermost else None
     if named := _NAMED_NUMBER.search(text):
         return without_page_number(text), int(named[1] or named[2]) - page
     return None if line.table and _DIGIT.search(text) else (text, None)

@@ -158,6 +158,16 @@ def test_running_headers_and_page_breaks_are_only_noted():
     assert "First draft" in result.notes[0]
     assert "Final text" in result.notes[1]
     assert not compared("\n".join(lines), paged(lines, 6, "Draft"), "txt pdf").changes
+    assert not compared(paged(lines, 24, "Draft"), paged(lines, 12, "Draft"), "pdf").changes
+
+
+def test_boilerplate_at_the_foot_of_each_page_is_compared(marks):
+    def sheets(*lasts):
+        return pdf(stacked([*CLAUSES[n : n + 1], last]) for n, last in enumerate(lasts))
+
+    notice = "The seller is not liable for any loss at all."
+    (only,) = marks(sheets(notice, notice), sheets(notice, notice.replace("not ", "")), "pdf")
+    assert "[-not-]" in only
 
 
 def test_a_total_at_the_foot_of_each_page_is_no_footer(marks):
