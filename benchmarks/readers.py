@@ -15,7 +15,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-import psutil
+from processor_time import cpu_seconds
 
 from ingest.collection import Collection
 from ingest.discovery.file_filter import FileFilter
@@ -59,15 +59,6 @@ def seconds_of(job: Callable[[], object], clock: Callable[[], float] = time.perf
     return clock() - started
 
 
-def cpu_of_all_processes() -> float:
-    """A child counts for itself while it runs, and for its parent once it has ended."""
-    total = 0.0
-    for process in [me := psutil.Process(), *me.children(recursive=True)]:
-        with suppress(psutil.NoSuchProcess):
-            total += sum(process.cpu_times()[:4])
-    return total
-
-
 def print_reader_rates(folders: list[Path]) -> None:
     """In one process, by CPU time, after a first reading that loads the libraries."""
     families = defaultdict(list)
@@ -88,9 +79,9 @@ def print_reader_rates(folders: list[Path]) -> None:
 def long_pdf(scratch: Path) -> Iterator[Row]:
     path = write_pdf(scratch / "long.pdf", PDF_PAGES)
     with ReaderPool() as pool:
-        before = cpu_of_all_processes()
+        before = cpu_seconds()
         seconds = seconds_of(lambda: list(pool.read(files_in(path), lambda digest: False)))
-        cpu = cpu_of_all_processes() - before
+        cpu = cpu_seconds() - before
     busy = f"{cpu:.1f} s of CPU: {cpu / seconds:.1f} of {usable_cores()} cores"
     job = f"Read one PDF of {PDF_PAGES:,} pages"
     yield job, seconds, f"{PDF_PAGES / seconds:,.0f} pages a second, {busy}"

@@ -23,10 +23,8 @@ class LargeTables:
         self._worker = Worker()
 
     def start_loading(self, paths: Container[str]) -> None:
-        catalog = self._catalog
-        sql = "SELECT id, digest FROM contents WHERE has_tables AND last - first + 1 >= ?"
-        digests = dict(catalog.database.rows(sql, LARGE_PASSAGES))
-        for content, copies in catalog.files.paths_of(digests).items():
+        digests = self._catalog.texts.with_tables(LARGE_PASSAGES)
+        for content, copies in self._catalog.files.paths_of(digests).items():
             if source := next((path for path in copies if path in paths), None):
                 self._thread.submit(self._load_in_child, digests[content], source)
 

@@ -31,6 +31,7 @@ def run_query(sql: str, tables: list[Stored]) -> tuple[Result, set[tuple[str, st
     used: set[tuple[str, str]] = set()
     complaints: list[str] = []
     with closing(sqlite3.connect(":memory:", uri=True, isolation_level=None)) as database:
+        database.execute("PRAGMA threads = 2")  # They sort, which is most of a GROUP BY.
         names = _expose(database, tables)
         add_functions(database, complaints)
 

@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import chain
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
@@ -94,13 +95,14 @@ def dotted_numbers(text: str) -> list[tuple[int, str]]:
 
 def dotted_terms(text: str) -> list[str]:
     """What a dotted number is found by: 2.1.10 by 2.1 and by 2.1.10."""
-    found = []
-    for number in _DOTTED.findall(text) if _DOT.search(text) else ():
-        if number.count(".") > 1:
-            parts = number.split(".")
-            found += [".".join(parts[:end]) for end in range(2, len(parts))]
-        found.append(number)
-    return found
+    found = _DOTTED.findall(text) if _DOT.search(text) else []
+    return [*found, *chain.from_iterable(map(_shorter, [n for n in found if n.count(".") > 1]))]
+
+
+@lru_cache(2**14)  # Dates such as 05.03.2024 come again and again in a table.
+def _shorter(number: str) -> tuple[str, ...]:
+    parts = number.split(".")
+    return tuple(".".join(parts[:end]) for end in range(2, len(parts)))
 
 
 def terms(text: str, language: str | None = None) -> list[str]:

@@ -4,62 +4,27 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from ingest.document import Kind, Place, Section
+from ingest.document import Place, Section
 from ingest.reports import Problem
 from ingest.store.catalog.database import CatalogDatabase
+from ingest.store.catalog.stored_passage import StoredPassage, may_hold_secrets, without_secrets
 from ingest.system.database import AMONG, listed
 
 if TYPE_CHECKING:
     from ingest.chunking import Chunked
 
+__all__ = ["ScannedPage", "StoredPassage", "Texts", "may_hold_secrets"]
+
 EMBEDDED_TABLE_PASSAGES = 2000
 """Of one file. Further rows mean much the same, and are found by keywords and by SQL."""
-SAMPLED_TABLE_PASSAGES = 100
+SAMPLED_TABLE_PASSAGES = 32
 """Where those would be under a tenth of the rows, vectors serve only to find the file."""
 _BATCH = 2000
-
-
-@dataclass(frozen=True, slots=True)
-class StoredPassage:
-    id: int
-    content: int
-    title: str
-    section: int
-    kind: Kind
-    language: str
-    section_place: Place
-    header: str
-    lead: str
-    line: int
-    body: str
-
-    @property
-    def text(self) -> str:
-        return (self.header + self.body).rstrip().lstrip("\n")
-
-    @property
-    def page_key(self) -> int:
-        """Shared by the passages of one page. Where there are no pages, each has its own."""
-        page = self.section_place.page
-        return 2**50 + self.content * 2**20 + page % 2**20 if page else self.id
-
-    @property
-    def place(self) -> Place:
-        place = self.section_place
-        first = self.line + self.body[: len(self.body) - len(self.body.lstrip())].count("\n")
-        last = max(first, self.line + self.body.rstrip().count("\n"))
-        if place.rows:
-            return replace(place, rows=(place.rows[0] + first, place.rows[0] + last))
-        if place.lines:
-            start = place.lines[0] + self.header.count("\n")
-            top = place.lines[0] if self.header and not self.line else start + first
-            return replace(place, lines=(top, min(start + last, place.lines[1])))
-        return place
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,21 +32,6 @@ class ScannedPage:
     id: int
     content: int
     place: Place
-
-
-def may_hold_secrets(readers: str) -> bool:
-    """Format 1 stored secrets as they were, and its files may not have been read again yet."""
-    return readers.startswith("all:1 ")
-
-
-def _without_secrets(passage: StoredPassage, readers: str) -> StoredPassage:
-    if not may_hold_secrets(readers):
-        return passage
-    from ingest.text.secrets import blank_secrets
-
-    lines = blank_secrets(passage.header + passage.body).split("\n", passage.header.count("\n"))
-    header = "".join(f"{line}\n" for line in lines[:-1])
-    return replace(passage, header=header, body=lines[-1], title=blank_secrets(passage.title))
 
 
 def _place(stored: str) -> Place:
@@ -201,6 +151,11 @@ class Texts:
         rows = self._database.rows(sql, listed(contents))
         return {content: range(first, last + 1) for content, first, last in rows}
 
+    def with_tables(self, least_passages: int) -> dict[int, str]:
+        """The digests of the contents that have tables and are this long."""
+        sql = "SELECT id, digest FROM contents WHERE has_tables AND last - first + 1 >= ?"
+        return dict(self._database.rows(sql, least_passages))
+
     def count(self) -> int:
         return int(self._database.value("SELECT total(last - first + 1) FROM contents"))
 
@@ -225,7 +180,7 @@ class Texts:
         )
         places = {place: _place(place) for place in {row[6] for row in rows}}
         values: Iterator[Any] = ((*row[:6], places[row[6]], *row[7:]) for row in rows)
-        return [_without_secrets(StoredPassage(*fields), readers) for *fields, readers in values]
+        return [without_secrets(StoredPassage(*fields), readers) for *fields, readers in values]
 
     def passages_in(self, span: range) -> Iterator[StoredPassage]:
         for start in range(0, len(span), _BATCH):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest.text.language import language_of
-from ingest.text.terms import analyzer, matches, spaced, terms
+from ingest.text.terms import analyzer, dotted_terms, matches, spaced, terms
 
 GERMAN = "Die Häuser der Stadt wurden nach dem Krieg wieder aufgebaut und sind heute bewohnt."
 
@@ -77,3 +77,8 @@ def test_marks_are_in_order_and_inside_any_text(text):
 def test_spacing_a_text_keeps_its_terms(text):
     quick = analyzer("english", is_spaced=True).analyze(spaced(text))
     assert quick == analyzer("english").analyze(text)
+
+
+def test_dotted_numbers_are_found_by_their_starts_in_any_script():
+    text = "v2.1.10, §٣.٢, é.5, $4.50, 7.5% and 1,234.56"
+    assert sorted(dotted_terms(text)) == ["2.1", "2.1.10", "٣.٢"]
