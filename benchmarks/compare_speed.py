@@ -26,7 +26,7 @@ import assistant
 from assistant.jobs.compare.comparing import compare_files
 from ingest import Section, UnstoredFile, read_unstored
 
-CHARACTERS_ON_A_PAGE = 3_500
+CHARACTERS_ON_A_PAGE = 6_000
 RUNS = 3
 
 

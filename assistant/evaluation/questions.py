@@ -65,8 +65,7 @@ def unknown_keys_notice(questions: Iterable[Question]) -> str:
     """One sentence for a whole file; empty if every key is known."""
     keys = list(dict.fromkeys(key for question in questions for key in question.unknown_keys))
     listed = ", ".join(json.dumps(key[:40]) for key in keys[:10]) + ", ..." * (len(keys) > 10)
-    known = 'Only "question" and "history" bear on a result.'
-    return f"Ignoring the unknown key{'s' * (len(keys) > 1)} {listed}. {known}" if keys else ""
+    return f"Ignoring the unknown key{'s' * (len(keys) > 1)} {listed}." if keys else ""
 
 
 def _question(line: str, number: int, labelled: bool) -> Question:
