@@ -180,6 +180,32 @@ def test_with_no_key_it_quotes(leases):
     }
 
 
+def test_no_is_an_answer_too():
+    Path("a.txt").write_text("The ferry is slow. Dogs are not allowed on the island.")
+    result = ibid(
+        "review", "-q", "Are visitors allowed to bring dogs?", "--from", "a.txt", "--json"
+    )
+    assert cells(result, "answer") == {"a": ["Dogs are not allowed on the island."]}
+
+
+def test_documents_of_one_kind_lend_each_other_no_text():
+    (folder := Path("terms")).mkdir()
+    laws = [f"This Agreement is governed by the laws of {x}." for x in ("Ohio", "Peru", "Chad")]
+    laws += [f"The laws of {x} govern this Agreement." for x in ("Fiji", "Iowa", "Cuba")]
+    for number, law in enumerate([*laws, "", ""]):
+        (folder / f"{number}.txt").write_text(f"Invoices are due in {number + 9} days. {law}")
+    result = ibid("review", "-q", "Which law applies?", "--from", folder, "--json")
+    assert [answer for [answer] in cells(result, "answer").values()] == [*laws, "", ""]
+
+
+def test_a_bare_yes_is_not_checked_but_has_its_quotation(leases, chat_server):
+    chat_server.default = "1. Yes [1]"
+    result = ibid("review", "-q", PETS, "--from", leases / "ash.txt", "--json")
+    [cell] = result.json["rows"][0]["cells"]
+    assert (cell["answer"], cell["state"]) == ("Yes", "unchecked")
+    assert cell["citations"][0]["quote"] == "Pets are allowed in the flat."
+
+
 def test_it_quotes_other_languages_by_their_words():
     Path("a.txt").write_text(
         "Die Wohnung ist hell. Die Kaution beträgt drei Monatsmieten.", "utf-8"

@@ -14,9 +14,17 @@ from ingest.text.terms import terms
 
 LATER_SENTENCES = 0.6
 """What a word counts for if it stands only in the sentences that explain the question."""
-RAREST = 6.0
+RAREST = 4.0
 
 _WORD = re.compile(r"\w+")
+# Words about the document itself, which its answer has no reason to repeat.
+_DOCUMENT = r"(?:it|(?:the|this) (?:document|file|text|contract|agreement|report|paper|policy))"
+_FRAMING = re.compile(
+    rf"^does {_DOCUMENT} (?:contain|include|have|mention|specify|provide for)"
+    r"(?: an?y? (?:clause|provision|section) (?:that|on|about|for))?\b"
+    r"|^is there an?y? (?:clause|provision|section) (?:that|on|about|for)\b",
+    re.IGNORECASE,
+)
 _YES_OR_NO = re.compile(
     r"(?:(?P<be>is|are|was|were) there|is|are|was|were|do|does|did|has|have|can|may|must|will"
     r"|shall|should|could|would) (?P<rest>.+?)\W*",
@@ -41,7 +49,7 @@ class Asked:
     @property
     def claim(self) -> str:
         """What holds if the answer is yes. Empty for a question of any other kind."""
-        if not (match := _YES_OR_NO.fullmatch(self.core)):
+        if not (match := _YES_OR_NO.fullmatch(_FRAMING.sub("Is there", self.core))):
             return ""
         claim = f"there {match['be'].lower()} {match['rest']}" if match["be"] else match["rest"]
         return f"{claim[0].upper()}{claim[1:]}."
@@ -54,7 +62,8 @@ class Asked:
 
     def _weighted_words(self) -> dict[str, float]:
         """A word counts as far as it is rare, and close in meaning to the whole question."""
-        wanted, core = asked_words(self.question, "english"), terms(self.core, "english")
+        about = re.sub(rf"(?i)\b{_DOCUMENT}\b", "", _FRAMING.sub("", self.question))
+        wanted, core = asked_words(about, "english"), terms(self.core, "english")
         spelled = {
             stem: word
             for word in _WORD.findall(self.question)

@@ -63,7 +63,9 @@ def cell_of(asked: Asked, options: Sequence[Option]) -> Cell:
     if not (best := judged(asked, options)):
         return Cell(asked.question, "absent")
     if "reranker" in best[0].terms:
-        is_found, is_weak = best[0].score >= weights.FOUND, best[0].score < weights.CLEAR
+        # Among few statements, a good match is less likely to be chance.
+        bar = weights.FOUND + weights.BREVITY * math.log(min(len(options) / weights.FEW, 1))
+        is_found, is_weak = best[0].score >= bar, best[0].score < weights.CLEAR
     else:
         words = len(asked_words(asked.question, best[0].quotable.candidate.language))
         share = best[0].terms["share"]
@@ -85,8 +87,9 @@ def _that_fit(best: Sequence[Option], options: Sequence[Option]) -> list[list[Op
     """The best and its close runners-up, each with the rest of its sentence."""
     runs: list[list[Option]] = []
     room = weights.ROOM
+    least = min(max(best[0].score - weights.CLOSE, weights.LEAST_RUNNER_UP), best[0].score)
     for option in best[: weights.MOST_QUOTED]:
-        if best[0].score - option.score > weights.CLOSE or any(option in run for run in runs):
+        if option.score < least or any(option in run for run in runs):
             continue
         sentence = _sentence_of(option, options)
         for run in (sentence, [option]):

@@ -53,7 +53,13 @@ class DocumentRating:
         """From the best passages, and from the first, which says what the document is."""
         positions = sorted({0, *ranking[: weights.PASSAGES]} if ranking else ())
         self._prepare([at for at in positions if at not in self._quotables])
-        return [each for at in positions for each in self._rated(asked, self._quotables[at])]
+        options = [each for at in positions for each in self._rated(asked, self._quotables[at])]
+        # A fragment seldom answers, but in a plainly written document every sentence is short.
+        lengths = [len(each.quotable.candidate.text) for each in options]
+        full = min(weights.FULL_LENGTH, max(lengths, default=0))
+        for option, length in zip(options, lengths, strict=True):
+            option.terms["short"] = math.log(min(length / full, 1))
+        return options
 
     def _prepare(self, positions: Sequence[int]) -> None:
         text = self._text
@@ -83,7 +89,6 @@ class DocumentRating:
                     "meaning nearby": max(cosines),
                     "words": share_of(asked.words, each.stems),
                     "words nearby": passage,
-                    "short": math.log(min(len(each.candidate.text), 300) / 300),
                 },
             )
             for each, cosine in zip(quotables, cosines, strict=True)

@@ -49,8 +49,10 @@ WITH_ENTAILMENT = {
 }
 """For a question that is answered by yes or no."""
 
-FOUND = -2.55
+FOUND = -2.48
 """Below this the cell is empty. It leaves seven in ten of contracts' absent clauses so."""
+BREVITY, FEW = 0.4, 15
+"""Set by hand: how far that bar falls for a document of fewer statements than this."""
 CLEAR = -1.0
 """Below this the cell is marked as a weak match."""
 HOPELESS = -4.0
@@ -59,11 +61,14 @@ CLEAR_SHARE, CLOSE_SHARE = 0.75, 0.9
 """Outside English, of the question's words for a clear match, and of the best's for a runner-up."""
 
 PASSAGES, RERANKED, ENTAILED = 12, 8, 4
+FULL_LENGTH = 300
+"""Characters, from which on a statement is not short."""
 FEWEST_DOCUMENTS = 6
 FEWEST_EXAMPLES, MOST_EXAMPLES, EXAMPLE_WORDS = 3, 12, 15
 
 MOST_QUOTED = 4
-CLOSE = 1.5
+CLOSE, LEAST_RUNNER_UP = 2.0, -3.0
+"""A runner-up is quoted if it is this close to the best, and rates this much itself."""
 ROOM = 1000
 SHORTEST_PIECE = 200
 """Characters. A shorter statement with no full stop is a heading, and not part of a sentence."""
