@@ -14,6 +14,7 @@ from ingest.reports import Problem
 from ingest.store.catalog.database import CatalogDatabase
 from ingest.store.catalog.stored_passage import StoredPassage, may_hold_secrets, without_secrets
 from ingest.system.database import AMONG, listed
+from ingest.text.rows import SEPARATOR
 
 if TYPE_CHECKING:
     from ingest.chunking import Chunked
@@ -23,7 +24,8 @@ __all__ = ["ScannedPage", "StoredPassage", "Texts", "may_hold_secrets"]
 EMBEDDED_TABLE_PASSAGES = 2000
 """Of one file. Further rows mean much the same, and are found by keywords and by SQL."""
 SAMPLED_TABLE_PASSAGES = 32
-"""Where those would be under a tenth of the rows, vectors serve only to find the file."""
+"""Of a table whose vectors would serve only to find the file."""
+_SPACES_IN_A_ROW_OF_PROSE = 6
 _BATCH = 2000
 
 
@@ -40,6 +42,20 @@ def _place(stored: str) -> Place:
 
 def _stored(place: Place) -> str:
     return json.dumps(place.to_dict())
+
+
+def _most_table_vectors(chunks: Sequence[Chunked]) -> int:
+    """Records are worth embedding if all of them can be, and rows of prose if a tenth can."""
+    grids = [each for each in chunks if each.section.place.rows]
+    passages = sum(len(each.ends) for each in grids)
+    if passages <= EMBEDDED_TABLE_PASSAGES:
+        return EMBEDDED_TABLE_PASSAGES
+    if passages > 10 * EMBEDDED_TABLE_PASSAGES:
+        return SAMPLED_TABLE_PASSAGES
+    texts = [each.section.text for each in grids]
+    spaces = sum(text.count(" ") - 2 * text.count(SEPARATOR) for text in texts)
+    is_prose = spaces >= _SPACES_IN_A_ROW_OF_PROSE * sum(text.count("\n") for text in texts)
+    return EMBEDDED_TABLE_PASSAGES if is_prose else SAMPLED_TABLE_PASSAGES
 
 
 class Texts:
@@ -81,9 +97,7 @@ class Texts:
             self._erase_text(content)
             first = number = database.fact("next_passage")
             table_passages = pages = 0
-            in_tables = sum(len(each.ends) for each in chunks if each.section.place.rows)
-            is_huge = in_tables > 10 * EMBEDDED_TABLE_PASSAGES
-            most = SAMPLED_TABLE_PASSAGES if is_huge else EMBEDDED_TABLE_PASSAGES
+            most = _most_table_vectors(chunks)
             for chunked in chunks:
                 section = chunked.section
                 bodies = self._add_section(content, chunked, number)
