@@ -33,15 +33,17 @@ def _mended(page: str, words: set[str]) -> str:
     for piece in pieces:
         before = _WORD.findall(mended[-1][:-40:-1])[0][::-1]
         after = _WORD.findall(piece[:40])[0]
-        mended += ["-" * _has_hyphen(before, after, words), piece]
+        in_compound = mended[-1].endswith(f"-{before}") or piece.startswith(f"{after}-")
+        mended += ["-" * _has_hyphen(before, after, words, in_compound), piece]
     return "".join(mended)
 
 
-def _has_hyphen(before: str, after: str, words: set[str]) -> bool:
+def _has_hyphen(before: str, after: str, words: set[str], in_compound: bool) -> bool:
     if (before + after).lower() in words:
         return False
     if f"{before}-{after}".lower() in words or not (before + after).isalpha():
         return True
-    if before.isupper() != after[:1].isupper():
+    # Typesetters break a word that has hyphens only at those, as in "four-in-ten".
+    if in_compound or before.isupper() != after[:1].isupper():
         return True
     return min(len(before), len(after)) > 2 and {before.lower(), after.lower()} <= words

@@ -76,6 +76,11 @@ def test_broken_words_are_mended_and_true_hyphens_kept():
     ]
 
 
+def test_a_compound_that_is_broken_keeps_all_its_hyphens():
+    lines = ["The survey found that about four-in-", "ten of them agreed with it."]
+    assert "four-in-ten" in lines_of(*stacked(lines))[0]
+
+
 def test_form_values_and_comments_are_read_with_their_page():
     writer = pdf_writer([stacked(["Cover"]), stacked(["Application"])])
     writer.add_annotation(1, Text(rect=(0, 0, 9, 9), text="Needs a stamp"))
