@@ -73,6 +73,8 @@ class CollectionRetriever:
         with suppress(Exception):
             if self.rerank and is_downloaded(RERANKER):
                 load_reranker()
+            if self.collection.exists():
+                self.collection.stale(())  # Loads the check for changes while Chroma loads.
 
     def retrieve(
         self,

@@ -39,7 +39,15 @@ ask     {"answer", "model", "conversation", "usage", "notices",
          "correction": null or {"draft", "faults"},
          "unsupported": [sentences that failed the citation check],
          "uncited": true if a language model cited none of the documents}
+review  {"rows": [{"source", "title", "cells": [{"question", "answer", "state", "reason",
+                                                 "citations", "verdicts", "unsupported"}]}],
+         "model", "usage", "notices"}
+compare {"changes": [{"kind", "old", "new", "old_place", "new_place", "marked", "removed", "added",
+                      "remark"}],
+         "renumbered": [{"old", "new"}], "notes", "old_source", "new_source"}
 ```
+
+`summarize` prints the same object as `ask`.
 
 With `--batch`, each line of output is such an object with the question's `id`, and no conversation
 is saved. If `ask` fails on one question, that line is `{"id", "error"}`, the rest are still asked,
