@@ -127,7 +127,7 @@ def test_a_damaged_index_is_rebuilt_from_the_catalog(collection, folder, pattern
 
 
 @posix_only
-@pytest.mark.parametrize("room", [150_000, 1_000_000])
+@pytest.mark.parametrize("room", [150_000, 400_000])
 def test_a_full_disk_gets_a_message_and_loses_nothing(collection, folder, room):
     import resource
 
