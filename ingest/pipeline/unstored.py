@@ -25,6 +25,7 @@ class UnstoredFile:
     running_lines: set[str] = field(default_factory=set)
     unread: dict[Place, str] = field(default_factory=dict)
     """Scans and attachments that gave no text, each with the reason, or "" if it has none."""
+    is_empty: bool = False
 
 
 def read_unstored(
@@ -36,6 +37,9 @@ def read_unstored(
     on_progress(Progress("reading"))
     with ReaderPool() as pool:
         for path, text in list(pool.read(stamps, lambda digest: False)):
+            if isinstance(text, Unreadable) and not os.path.getsize(path):
+                files[path] = UnstoredFile(path, [], is_empty=True)
+                continue
             if isinstance(text, Unreadable):
                 raise IbidError(f"{tail_of(path)} could not be read: {text}.")
             if catalog and text.scans and (content := catalog.texts.find(text.digest)):

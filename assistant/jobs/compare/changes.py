@@ -42,6 +42,10 @@ class Change:
         """The passage with `[-removed words-]` and `{+added words+}`."""
         return "".join(text.join(BRACKETS[mark]) for mark, text in self.pieces)
 
+    @property
+    def is_edited_move(self) -> bool:
+        return self.kind == "moved" and any(mark != "same" for mark, _ in self.pieces)
+
     def words(self, mark: Mark) -> Iterator[str]:
         return (text for each, text in self.pieces if each == mark)
 
@@ -69,21 +73,26 @@ class Comparison:
     """The old and the new number of each clause, item or note whose number differs."""
     notes: tuple[str, ...] = ()
     """What a reader should know besides: what was passed over, and what may mislead."""
+    margins_differ: bool = False
+    """Whether a running header or footer differs. The notes quote it."""
 
     @property
     def summary(self) -> str:
-        kinds = [change.kind for change in self.changes]
-        named = ("changed", "added", "removed", "moved")
+        kinds = ["moved and changed" if each.is_edited_move else each.kind for each in self.changes]
+        named = ("changed", "added", "removed", "moved", "moved and changed")
         counts = ", ".join(f"{kinds.count(kind):,} {kind}" for kind in named if kind in kinds)
         if unknown := kinds.count("unknown"):
             doubt = (
                 f"{unknown:,} passage{'s' * (unknown > 1)} could not be compared and may differ."
             )
-            return f"Passages: {counts}. {doubt}" if counts else f"{doubt} The rest is the same."
-        return f"Passages: {counts}." if counts else "No changes in the text."
+            text = f"Passages: {counts}. {doubt}" if counts else f"{doubt} The rest is the same."
+        else:
+            text = f"Passages: {counts}." if counts else "No changes in the text."
+        return text + " The running headers or footers differ." * self.margins_differ
 
     def to_dict(self) -> dict[str, Any]:
         return {
+            "summary": self.summary,
             "old_source": self.old_source,
             "new_source": self.new_source,
             "changes": [change.to_dict() for change in self.changes],

@@ -14,6 +14,7 @@ from ingest.system.paths import resolved_paths, tail_of
 
 MAX_CHARACTERS = 20_000_000
 MOST_LISTED = 20
+NOT_COMPARED = "The files may still differ in layout, pictures, formulas or where links lead."
 
 
 def compare(old: str | Path, new: str | Path) -> Comparison:
@@ -23,7 +24,7 @@ def compare(old: str | Path, new: str | Path) -> Comparison:
 
 def compare_files(old_file: UnstoredFile, new_file: UnstoredFile) -> Comparison:
     files = old_file, new_file
-    if old_file.digest and old_file.digest == new_file.digest:
+    if old_file.digest == new_file.digest != "" or all(file.is_empty for file in files):
         return Comparison(old_file.source, new_file.source, notes=("The files are identical.",))
     for file in files:
         _check_size(file)
@@ -31,18 +32,22 @@ def compare_files(old_file: UnstoredFile, new_file: UnstoredFile) -> Comparison:
     before, after = (FlatText(file, name_sheets=name_sheets) for file in files)
     old, new = Version(before, after), Version(after, before)
     found = find_differences(old, new)
+    changes = (*list_changes(old, new, found), *_unread(old_file, new_file))
+    margins = [*_on_margins(old, new)]
+    notes = (*_on_numbering(new, found), *margins, *_on_scans(*files))
     return Comparison(
         old_file.source,
         new_file.source,
-        (*list_changes(old, new, found), *_unread(old_file, new_file)),
+        changes,
         tuple(dict.fromkeys(found.renumbering.pairs)),
-        (*_on_numbering(new, found), *_on_margins(old, new), *_on_scans(*files)),
+        notes if changes or notes else (NOT_COMPARED,),
+        margins_differ=bool(margins),
     )
 
 
 def _check_size(file: UnstoredFile) -> None:
     size = sum(len(section.text) for section in file.sections)
-    if not size:
+    if not size and not file.is_empty:
         reason = next(filter(None, file.unread.values()), "no text was found in it")
         raise IbidError(f"{tail_of(file.source)} cannot be compared: {reason}.")
     if size > MAX_CHARACTERS:

@@ -11,6 +11,7 @@ from ingest import Place
 
 _HAN = "\u2e80-\u9fff\uff00-\uffef"
 _BREAK_IN_CHINESE = re.compile(f"(?<=[{_HAN}])\n(?=[{_HAN}])")
+_EMPTY_LINES = re.compile(r"\n\n+")
 _SPACE = re.compile(r"(?!(?<=\|)  \|)(?<!\| )\s+")  # An empty cell keeps its two spaces.
 
 
@@ -46,12 +47,13 @@ def _pieces(old: Version, new: Version, span: Edit, edits: list[Edit]) -> Iterat
     done, end = _extent(new, span.new)
     for edit in _bridged(edits, new):
         removed = added = ""
+        old_start, start = _starts(old, new, edit)
         if edit.sizes[0]:
-            removed = _shown(old, old.starts[edit.old_start], old.ends[edit.old_end - 1])
+            removed = _shown(old, old_start, old.ends[edit.old_end - 1])
         elif (label := old.opening(edit.old_start)) and _replaces_label(new, edit):
             removed = _shown(old, label.start, label.end)
         if edit.sizes[1]:
-            start, stop = new.starts[edit.new_start], new.ends[edit.new_end - 1]
+            stop = new.ends[edit.new_end - 1]
             added = _shown(new, start, stop)
         else:
             start = stop = new.starts[edit.new_start] if edit.new_start < span.new_end else end
@@ -63,6 +65,17 @@ def _pieces(old: Version, new: Version, span: Edit, edits: list[Edit]) -> Iterat
             yield "same", _space_before(old, edit.old_end)
         done = stop
     yield "same", _shown(new, done, end)
+
+
+def _starts(old: Version, new: Version, edit: Edit) -> tuple[int, int]:
+    """In characters. In code, the space before an edit is part of it if that differs."""
+    sides = (old, edit.old_start), (new, edit.new_start)
+    first, second = (each.starts[at] if at < len(each) else 0 for each, at in sides)
+    if all(edit.sizes) and all(each.line_of(at).is_verbatim for each, at in sides):
+        before, after = (each.space_start(at) for each, at in sides)
+        if old.flat.text[before:first] != new.flat.text[after:second]:
+            return before, after
+    return first, second
 
 
 def _replaces_label(new: Version, edit: Edit) -> bool:
@@ -98,7 +111,7 @@ def _extent(version: Version, span: slice) -> tuple[int, int]:
     start = min([start, *(at for at in before if at >= first.start)])
     if span.stop == len(version) or version.starts[span.stop] > last.end:
         end = last.start + len(version.flat.text[last.start : last.end].rstrip())
-    if first.table and (span.start == 0 or version.starts[span.start - 1] < first.start):
+    if (first.table or first.is_verbatim) and version.space_start(span.start) == first.start:
         start = first.start
     return start, end
 
@@ -106,6 +119,8 @@ def _extent(version: Version, span: slice) -> tuple[int, int]:
 def _shown(version: Version, start: int, end: int) -> str:
     """Rows, code and items keep their lines. Wrapped lines are joined, without running headers."""
     text, pieces = version.flat.text, []
+    if start < end and all(version.flat.line_at(at).is_verbatim for at in (start, end - 1)):
+        return _EMPTY_LINES.sub("\n", text[start:end])
     for token in range(version.token_at(start), version.token_at(end) + 1):
         for aside in version.asides.get(token, ()):
             is_margin = aside.kind in ("running", "page number")

@@ -12,6 +12,7 @@ from assistant.jobs.compare.matching import edits_between, match
 from assistant.jobs.compare.moves import find_moves
 from assistant.jobs.compare.renumbering import Renumbering
 from assistant.jobs.compare.typesetting import is_typesetting
+from assistant.jobs.compare.verbatim import changed_code
 from assistant.jobs.compare.version import Version
 from ingest.text.secrets import BLANKED
 
@@ -45,14 +46,17 @@ def find_differences(old: Version, new: Version) -> Differences:
             partners[start : start + size] = array("q", range(other, other + size))
     renumbering = Renumbering(old, new, partners)
     # What differs, or may, though its tokens match.
-    hidden: list[tuple[int, DifferenceKind, str]]
-    hidden = [(at, "words", remark) for at, remark in changed_cells(old, new, partners).items()]
-    hidden += ((at, "unknown", SECRET) for at, key in enumerate(old.keys) if key == BLANKED)
-    unseen = sorted(
-        Difference(Edit(at, at + 1, partners[at], partners[at] + 1), kind, remark)
-        for at, kind, remark in hidden
-    )
-    tokens = [each.edit.old_start for each in unseen]
+    changed = changed_cells(old, new, partners) | changed_code(old, new, partners)
+    remarks = {at: SECRET for at, key in enumerate(old.keys) if key == BLANKED} | changed
+    tokens = sorted(remarks)
+    unseen = [
+        Difference(
+            Edit(at, at + 1, partners[at], partners[at] + 1),
+            "words" if at in changed else "unknown",
+            remarks[at],
+        )
+        for at in tokens
+    ]
 
     def differences(blocks: list[Block], within: Edit) -> list[Difference]:
         found = list(_judged(old, new, renumbering, blocks, within))
@@ -65,9 +69,9 @@ def find_differences(old: Version, new: Version) -> Differences:
 
 
 def _match_with_moves(
-    old: Version, new: Version, everything: Edit
+    old: Version, new: Version, everything: Edit, pins: list[Block] | None = None
 ) -> tuple[list[Block], dict[Edit, list[Block]]]:
-    blocks = match(old, new, everything)
+    blocks = match(old, new, everything, pins=pins)
     if not (found := find_moves(old, new, blocks)):
         return blocks, {}
     old_keys, new_keys = old.keys.copy(), new.keys.copy()
@@ -83,6 +87,11 @@ def _match_with_moves(
     for move in found:
         if (move.old_start, move.new_start) in in_order:
             blocks += moves.pop(move)
+    # Only unchanged sentences pin, so a long edited run can seem to have moved round a short one.
+    if moves and pins is None:
+        heaviest = heaviest_chain([*blocks, *(each for some in moves.values() for each in some)])
+        if sum(each.size for each in heaviest) > sum(each.size for each in blocks):
+            return _match_with_moves(old, new, everything, heaviest)
     return joined(sorted(blocks)), moves
 
 

@@ -16,13 +16,18 @@ RELATED = 0.4
 
 
 def match(
-    old: Version, new: Version, within: Edit, keys: tuple[list[str], list[str]] | None = None
+    old: Version,
+    new: Version,
+    within: Edit,
+    keys: tuple[list[str], list[str]] | None = None,
+    pins: list[Block] | None = None,
 ) -> list[Block]:
-    """`keys` stand in for the versions' own."""
+    """`keys` stand in for the versions' own, and `pins` for the sentences that both have once."""
     old_keys, new_keys = keys or (old.keys, new.keys)
-    in_old = _units(old, old_keys, within.old)
-    in_new = _units(new, new_keys, within.new)
-    pins = [Block(at, in_new[unit], len(unit)) for unit, at in in_old.items() if unit in in_new]
+    if pins is None:
+        in_old = _units(old, old_keys, within.old)
+        in_new = _units(new, new_keys, within.new)
+        pins = [Block(at, in_new[unit], len(unit)) for unit, at in in_old.items() if unit in in_new]
     blocks = _slid(old, new, (old_keys, new_keys), align(old_keys, new_keys, within, pins), within)
     return _without_coincidences(old, new, blocks)
 

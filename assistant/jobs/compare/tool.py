@@ -83,4 +83,4 @@ def _words(change: Change, mark: Mark) -> str:
 
 def _shortened(change: Change, text: str) -> str:
     """The start is enough of a long passage that only moved."""
-    return text[:LONGEST_PASSAGE] if change.kind == "moved" and len(change.pieces) == 1 else text
+    return text[:LONGEST_PASSAGE] if change.kind == "moved" and not change.is_edited_move else text

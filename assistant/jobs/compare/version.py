@@ -28,6 +28,8 @@ _TOKEN = regex.compile(
     rf"(?V1)[a-zA-Z]++(?![\p{{L}}\p{{M}}])|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]++|\d++(?:[.,]\d++)*+"
     rf"|{regex.escape(BLANKED)}|\.\.\.|---?|\S\p{{M}}*+"
 )
+_LIST_ITEM = regex.compile(r"[^,]+|,")
+"""In code, a comma between figures parts two of them."""
 # A splitter that follows quotation marks would cut the same words differently after an edit.
 _SENTENCE_END = regex.compile(
     r"[.!?](?<!\b\p{Lu}\p{Ll}{0,2}\.|\.\p{L}\.)[\"'”’)\]]*+(?=[^\S\v]++[^\p{Ll}\d\s])"
@@ -74,6 +76,13 @@ class Version:
     def line_of(self, token: int) -> Line:
         return self.flat.line_at(self.starts[token])
 
+    def written(self, token: int) -> str:
+        return self.flat.text[self.starts[token] : self.ends[token]]
+
+    def space_start(self, token: int) -> int:
+        """Where the space before a token begins, on its own line."""
+        return max(self.line_of(token).start, self.ends[token - 1] if token else 0)
+
     def opening(self, token: int) -> Aside | None:
         """The number or bullet before a token."""
         asides = self.asides.get(token, ())
@@ -85,7 +94,11 @@ class Version:
             if reference and wording[reference.start].isspace():
                 continue  # It proved to be a heading.
             for found in _TOKEN.finditer(wording, done, reference.start if reference else None):
-                self._add(_key(found[0]), *found.span())
+                if "," in found[0][1:] and self.flat.line_at(found.start()).section.kind == "code":
+                    for each in _LIST_ITEM.finditer(wording, *found.span()):
+                        self._add(each[0], *each.span())
+                else:
+                    self._add(_key(found[0]), *found.span())
             if reference:
                 self.references[len(self)] = reference
                 done = reference.end

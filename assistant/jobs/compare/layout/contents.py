@@ -23,6 +23,7 @@ _NO_LETTERS = re.compile(r"[\W\d_]+")
 def find_contents(flat: FlatText) -> Iterator[Aside]:
     """A price list looks the same, so the entries must name later lines or stand under a title."""
     lines = [line for line in flat.lines if 0 < len(line.text.strip()) <= LONGEST_ENTRY]
+    lines = [line for line in lines if line.section.kind != "code"]
     runs = list(_runs(lines))
     last_use = {_letters(line): at for at, line in enumerate(lines)} if runs else {}
     most_pages = len(flat.text) // FEWEST_CHARACTERS_ON_A_PAGE + 1

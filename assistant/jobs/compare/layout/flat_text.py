@@ -13,6 +13,10 @@ from ingest.text.rows import format_row, parse_row
 WALL = "\v"
 """Parts two cells in `FlatText.plain`. It counts as space, and no reader gives one."""
 
+FENCE = re.compile(r"\s*+(```|~~~)")
+
+_CODE_READERS = {"source_code", "plain_text", "notebook"}
+"""Their code is code throughout. In JSON and XML, spacing means nothing."""
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060]")
 _WALL_IN_TABLE = re.compile(r"(?<!\\)\|")
 _WALL_IN_PROSE = re.compile(r"\|(?<!\S\|)(?!\S)")
@@ -36,6 +40,8 @@ class Line(NamedTuple):
     """Which table it is a row of, from 1."""
     is_repeated: bool = False
     """Whether it is of a table's header, and was there in the section before."""
+    is_verbatim: bool = False
+    """Whether it is code in which the spacing counts."""
 
     @property
     def end(self) -> int:
@@ -97,9 +103,13 @@ class FlatText:
             goes_on &= section.place.sheet == last.place.sheet
             goes_on &= bool(section.place.page or section.place.rows)
             tables += not goes_on
+            is_verbatim = section.kind == "code" and bool(self.file.readers & _CODE_READERS)
+            has_fences = section.kind == "code" and self.file.readers == {"markdown"}
             for number, line in enumerate(text.split("\n")[:-1]):
                 is_row = section.kind == "table" and (number >= header_lines or WALL in line)
-                yield Line(start, line, section, tables * is_row, goes_on and number < header_lines)
+                is_repeated = goes_on and number < header_lines
+                yield Line(start, line, section, tables * is_row, is_repeated, is_verbatim)
+                is_verbatim ^= has_fences and bool(FENCE.match(line))
                 start += len(line) + 1
             if section.kind == "table":
                 last = section

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from assistant.jobs.compare.layout.flat_text import Aside, FlatText, Line
+from assistant.jobs.compare.layout.flat_text import FENCE, Aside, FlatText, Line
 
 # A dash before a figure may be its sign, so it is a bullet only beside items that open with words.
 _BULLET = re.compile(r"[ \t]*+([•◦▪▫■●○‣⁃∙·➢►\uf000-\uf0ff]|[-–*+](?=[ \t]))")
@@ -15,7 +15,6 @@ _PICTURE = re.compile(r"\(Picture: (?:[^()\n]|\([^()\n]*\))*+\)")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 # Each group is a piece of markup.
-_FENCE = re.compile(r"\s*+(```.*|~~~.*)")
 _MARKDOWN = [
     re.compile(r"^( {0,3}#{1,6} |(?: {0,3}>(?! ?[\d=]))+)", re.MULTILINE),
     re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3})(?=[^\s*_])(?s:.{1,500}?)(?<=[^\s\\])(\1)(?![\w*])"),
@@ -29,7 +28,7 @@ def find_markup(flat: FlatText, *, same_format: bool) -> Iterator[Aside]:
     is_markdown = bool(flat.file.readers & {"markdown", "restructured_text"})
     for number, line in enumerate(flat.lines):
         if line.section.kind == "code":
-            if is_markdown and _FENCE.match(line.text):
+            if is_markdown and FENCE.match(line.text):
                 yield Aside(line.start, line.end, "markup")
         elif line.is_repeated or _is_rule(line, is_markdown):
             yield Aside(line.start, line.end, "markup")

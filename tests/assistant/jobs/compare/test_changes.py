@@ -6,9 +6,10 @@ import textwrap
 
 import pytest
 
-from assistant.jobs.compare.comparing import compare_files
+from assistant.jobs.compare.comparing import compare, compare_files
 from ingest import Place, Section, UnstoredFile
 from tests.assistant.jobs.compare.conftest import compared
+from tests.support.files import save
 
 WORDS = (
     "rent roof tenant notice party month repair court water lamp gate ferry lease deposit the of"
@@ -152,3 +153,25 @@ def test_long_text_with_nothing_unique(marks):
         "0 | [-0-]{+1+} | 0",
         "0 | 0 | {+-+}0",
     ]
+
+
+def test_the_short_row_moved_and_not_the_edited_run_that_it_passed():
+    rows = ["1,bolt,10", "2,nut,20", "3,screw,30", "4,nail,40"]
+    after = [rows[2], rows[0], "2,nut,25", rows[3]]
+    result = compared(*("\n".join(["id,name,count", *each]) for each in (rows, after)), "csv")
+    assert [(each.kind, each.new) for each in result.changes] == [
+        ("moved", "3 | screw | 30"),
+        ("changed", "2 | nut | 25"),
+    ]
+
+
+def test_the_summary_tells_of_a_change_within_a_move():
+    fee = "The customer pays a fee of 500 each year.\n\n"
+    rest = "The supplier keeps the pumps in good repair.\n\nThe laws of England govern it all.\n\n"
+    result = compared(fee + rest, rest + fee.replace("500", "900"))
+    assert result.summary == "Passages: 1 moved and changed."
+
+
+def test_an_empty_file_is_an_empty_text():
+    result = compare(save("old.txt", ""), save("new.txt", "Hello there."))
+    assert [(each.kind, each.new) for each in result.changes] == [("added", "Hello there.")]

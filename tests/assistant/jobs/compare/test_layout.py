@@ -157,6 +157,7 @@ def test_running_headers_and_page_breaks_are_only_noted():
     assert (change.old_place.page, change.new_place.page) == (4, 2)
     assert "First draft" in result.notes[0]
     assert "Final text" in result.notes[1]
+    assert result.summary.endswith("The running headers or footers differ.")
     assert not compared("\n".join(lines), paged(lines, 6, "Draft"), "txt pdf").changes
     assert not compared(paged(lines, 24, "Draft"), paged(lines, 12, "Draft"), "pdf").changes
 
