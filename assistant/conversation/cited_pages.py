@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from assistant.messages import Citation, Computed, Picture
+from assistant.messages import Citation, Computed, Picture, Turn
 from ingest import Collection, IbidError, Passage, Place, Section
 from ingest.pictures import Framing, NotAPage, PagePicture, Quotation, StoredPage
 
@@ -32,13 +33,16 @@ class CitedPage:
     is_changed: bool = False
     notice: str = ""
     """What the reader should know, to follow the file's name."""
+    further: tuple[Quotation, ...] = ()
+    """The words that bear out the other claims for which it is cited."""
 
     def picture(self, framing: Framing) -> PagePicture:
         """Raises NotAPage for text of other formats, and NoPicture if a page cannot be shown."""
         if not (self.holder and may_be_page(self.place)):
             raise NotAPage
         quotation = self.quotation if self.is_quoted else Quotation("")
-        return StoredPage(self.holder, self.source, self.place).marked(quotation, framing)
+        page = StoredPage(self.holder, self.source, self.place)
+        return page.marked(quotation, framing, self.further)
 
 
 def may_be_page(place: Place) -> bool:
@@ -63,6 +67,27 @@ def cited_page(citation: Citation, cited_at: str, collection: Collection) -> Cit
     else:
         found = _in_context(passage, quotation, list(collection.sections(passage.source)))
     return replace(found, holder=collection, notice=CHANGED if found.is_changed else "")
+
+
+def cited_page_for_all_claims(citation: Citation, turn: Turn, collection: Collection) -> CitedPage:
+    """A citation keeps the quotation of its first claim only, so the others are found again."""
+    from assistant.citations import check
+    from assistant.citations.claims import claims_in
+
+    first = cited_page(citation, turn.created, collection)
+    claims = [each for each in claims_in(turn.answer) if citation.number in each.numbers]
+    if len(claims) < 2 or not first.is_quoted:
+        return first
+    sources = {each.number: each.passage for each in turn.citations}
+    checked = (check(turn.answer[slice(*claim.span)], sources) for claim in claims)
+    found = (each for result in checked for each in result.citations)
+    further = []
+    for quote in dict.fromkeys(each.quote for each in found if each.number == citation.number):
+        if quote not in citation.quote and citation.quote not in quote:
+            with suppress(SourceLost):
+                other = cited_page(replace(citation, quote=quote), turn.created, collection)
+                further += [other.quotation] * (other.place.page == first.place.page)
+    return replace(first, further=tuple(further))
 
 
 def _is_followed(source: str, collection: Collection) -> bool:

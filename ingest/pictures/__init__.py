@@ -1,7 +1,7 @@
 """Pictures of the pages of PDFs and of image files, which are drawn in a child process."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ingest.collection import Collection
@@ -42,11 +42,13 @@ class StoredPage:
 
         return self._draw(draw_for_model)
 
-    def marked(self, quotation: Quotation, framing: Framing) -> PagePicture:
+    def marked(
+        self, quotation: Quotation, framing: Framing, further: Sequence[Quotation] = ()
+    ) -> PagePicture:
         """The page with the quoted words highlighted, if they can be found on it."""
         from ingest.pictures.drawing import draw_marked
 
-        return self._draw(draw_marked, quotation, framing)
+        return self._draw(draw_marked, [quotation, *further], framing)
 
     def _draw(self, draw: Callable[..., PagePicture], *arguments: Any) -> PagePicture:
         if any(BLANKED in section.text for section in self.sections):

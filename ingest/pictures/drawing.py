@@ -46,22 +46,26 @@ def draw_for_model(path: str, place: Place, is_unread: bool) -> PagePicture:
 
 
 def draw_marked(
-    path: str, place: Place, is_unread: bool, quotation: Quotation, framing: Framing
+    path: str, place: Place, is_unread: bool, quotations: list[Quotation], framing: Framing
 ) -> PagePicture:
     with open_page(path, place) as page:
         _refuse_secrets(page, lettering := page.text_layer(), is_unread)
-        boxes = locate(quotation, lettering)
-        if quotation.words and not len(boxes):
-            boxes = locate(quotation, from_ocr(page.drawn(*FOR_OCR)))
+        boxes = _boxes(quotations, lettering)
+        if quotations[0].words and not len(boxes):
+            boxes = _boxes(quotations, from_ocr(page.drawn(*FOR_OCR)))
         image = page.drawn(*(FOR_SCREEN if framing is Framing.PAGE else FOR_EXCERPT))
     boxes = boxes.clip(0, 1) * np.tile(image.size, 2)
     image = _highlighted(image, boxes)
     if framing is Framing.PAGE:
         picture = _encoded(image, page, "png")
     else:
-        excerpt = _excerpt(image, boxes, is_row="|" in quotation.words)
+        excerpt = _excerpt(image, boxes, is_row="|" in quotations[0].words)
         picture = _encoded(excerpt, page, "webp", quality=60)
     return replace(picture, is_marked=bool(len(boxes)))
+
+
+def _boxes(quotations: list[Quotation], lettering: Lettering) -> Boxes:
+    return np.concatenate([locate(quotation, lettering) for quotation in quotations])
 
 
 def _refuse_secrets(page: OpenPage, lettering: Lettering, is_unread: bool) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from assistant.cli.chat.mentions import resolve_mentions
+from assistant.cli.hints import note_better_command
 from assistant.cli.session import Session
 from assistant.cli.terminal.answers import note_usage
 from assistant.cli.terminal.keyboard import without_echo
@@ -58,5 +59,7 @@ class Asker:
         retriever = self.retriever() if asked.has_mentions else None
         question, files = resolve_mentions(asked.line, retriever) if retriever else (asked.line, [])
         with without_echo():
-            note_usage(self._session.ask(question, files))
+            turn = self._session.ask(question, files)
+        note_usage(turn)
+        note_better_command(turn)
         self.has_failed = False

@@ -77,7 +77,10 @@ def _answer(session: "Session", question: str, as_json: bool) -> None:
         conversation = session.assistant.conversation
         out.json(answer_record(turn, conversation.name if conversation.is_saved else None))
     else:
+        from assistant.cli.hints import note_better_command
+
         note_usage(turn)
+        note_better_command(turn)
 
 
 def _answer_all(session: "Session", questions: "list[Question]") -> None:

@@ -14,7 +14,7 @@ from assistant.cli.terminal.labels import file_link, short_path
 from assistant.cli.terminal.output import Styled, note, one_line, out, warn
 from assistant.conversation.conversation import Conversation
 from assistant.conversation.store import ConversationStore
-from assistant.messages import Citation
+from assistant.messages import Citation, Turn
 from ingest import IbidError
 
 if TYPE_CHECKING:
@@ -69,7 +69,10 @@ def open_source(
         where = {"source": cited.source, "page": place.page or place.slide}
         before, quote, after = cited.quotation.before, cited.quotation.words, cited.quotation.after
         words = {"before": before, "quote": quote, "after": after}
-        out.json(where | {"place": place.to_dict(), **words, "changed": cited.is_changed})
+        further = {"further_quotes": [each.words for each in cited.further]}
+        out.json(
+            where | {"place": place.to_dict(), **words, **further, "changed": cited.is_changed}
+        )
     elif not output:
         _print(label, cited)
 
@@ -93,13 +96,13 @@ def show_source(conversation: Conversation, number: str = "") -> None:
 def _find(
     conversation: Conversation, number: str, collection: "Collection"
 ) -> tuple[str, "CitedPage"]:
-    from assistant.conversation.cited_pages import SourceLost, cited_page
+    from assistant.conversation.cited_pages import SourceLost, cited_page_for_all_claims
 
-    citation, cited_at = _citation(conversation, number)
+    citation, turn = _citation(conversation, number)
     source = citation.passage.source
     collection.refresh([source], collection.scope(source))
     try:
-        cited = cited_page(citation, cited_at, collection)
+        cited = cited_page_for_all_claims(citation, turn, collection)
     except SourceLost as cause:
         raise IbidError(f"{short_path(source)} {cause}.") from None
     if cited.notice:
@@ -108,8 +111,8 @@ def _find(
     return f"[{citation.number}]", cited
 
 
-def _citation(conversation: Conversation, number: str) -> tuple[Citation, str]:
-    """With when it was made. Numbers hold for a whole conversation, so older ones work too."""
+def _citation(conversation: Conversation, number: str) -> tuple[Citation, Turn]:
+    """With the turn that made it. Numbers hold for a whole conversation, so older ones work too."""
     match = re.fullmatch(r"\[?(\d{1,9})]?|", number.strip())
     if not match:
         raise WrongUse(f"{one_line(number, 20)!r} is not a source's number, such as 2.")
@@ -120,14 +123,13 @@ def _citation(conversation: Conversation, number: str) -> tuple[Citation, str]:
             if not match[1] or citation.number == int(match[1]):
                 if turn is not latest:
                     note(f"That is a source of an earlier answer: {one_line(turn.question, 80)}")
-                return citation, turn.created
+                return citation, turn
     numbers = ", ".join(str(n) for n in sorted(each.number for each in latest.citations))
     missing = f"There is no source {match[1]}. " if match[1] else ""
     raise IbidError(f"{missing}The latest answer cites {numbers or 'nothing'}.")
 
 
 def _print(label: str, cited: "CitedPage") -> None:
-    """Where there is no colour, signs mark the words."""
     where = one_line(str(cited.place))
     link = file_link(cited.source, None if cited.place.part else cited.place.page)
     out.line(link, f", {where}" if where else "", label=Styled(f"{label} ", "bold"))
@@ -136,8 +138,14 @@ def _print(label: str, cited: "CitedPage") -> None:
         basis = "What a tool worked out from it:" if words else "It was cited as a picture."
         out.line(Styled(basis, "dim"), indent=4)
     if words:
-        marked = Styled(words, "bold reverse yellow") if out.is_terminal else f">>>{words}<<<"
-        out.line(before, marked, after, indent=4)
+        out.line(before, _marked(words), after, indent=4)
+    for each in cited.further:
+        out.line(Styled("Also cited: ", "dim"), _marked(each.words), indent=4)
+
+
+def _marked(words: str) -> Styled | str:
+    """Where there is no colour, signs mark the words."""
+    return Styled(words, "bold reverse yellow") if out.is_terminal else f">>>{words}<<<"
 
 
 def _picture(cited: "CitedPage") -> "PagePicture | None":

@@ -34,7 +34,8 @@ def source_to_html(label: str, cited: CitedPage, picture: PagePicture | None) ->
     words, before, after = cited.quotation
     name = PurePath(cited.source).name
     body = f'<p class="finding unsupported">{_text(f"{name} {cited.notice}.")}</p>'
-    body = body * bool(cited.notice) + _marked(before, words, after) + _figure(picture or "")
+    body = body * bool(cited.notice) + _marked(before, words, after)
+    body += "".join(_marked("", each.words, "") for each in cited.further) + _figure(picture or "")
     return _page(f"{label} {', '.join(filter(None, [name, str(cited.place)]))}", body, cited.source)
 
 

@@ -1,7 +1,8 @@
 """Changes in tables that leave the words as they were."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from assistant.jobs.compare.layout.flat_text import WALL, Line
@@ -9,6 +10,7 @@ from assistant.jobs.compare.version import Version
 from ingest.text.rows import parse_row
 
 SHIFTED = "A value stands in another column."
+REDIVIDED = "The same words are divided otherwise among the cells."
 
 
 class _Position(NamedTuple):
@@ -30,12 +32,28 @@ def changed_cells(old: Version, new: Version, partners: Sequence[int]) -> dict[i
             if was and now and _differ(was, now):
                 found[token] = f"The value behind a cell was {was} and is {now}."
     is_typeset = old.flat.is_typeset or new.flat.is_typeset
+    if not is_typeset:  # The cells of a page are only guessed.
+        found |= dict.fromkeys(_redivided(old, new, partners, before, after), REDIVIDED)
     for places in columns.values():
         # A column is where its name went. On a page, names are often set off their columns.
         counts = Counter(places.values())
         usual = counts.most_common(1)[0][0] if is_typeset else next(iter(counts))
         found |= {token: SHIFTED for token, column in places.items() if column != usual}
     return found
+
+
+def _redivided(
+    old: Version,
+    new: Version,
+    partners: Sequence[int],
+    before: Container[int],
+    after: Container[int],
+) -> Iterator[int]:
+    """Two matched neighbours that share a cell in one table only. Each set opens the cells."""
+    for token, (last, partner) in enumerate(pairwise(partners), 1):
+        is_parted_once = 0 <= last == partner - 1 and (token in before) != (partner in after)
+        if is_parted_once and old.line_of(token).table and new.line_of(partner).table:
+            yield token
 
 
 def _cell_starts(version: Version) -> Iterator[tuple[int, _Position]]:

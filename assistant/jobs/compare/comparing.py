@@ -90,8 +90,10 @@ def _on_numbering(new: Version, found: Differences) -> Iterator[str]:
 def _on_margins(old: Version, new: Version) -> Iterator[str]:
     before, after = _running_lines(old), _running_lines(new)
     for name, own, other in (("old", before, after), ("new", after, before)):
-        elsewhere = " ".join(other)
-        if only := [f'"{text}"' for key, text in own.items() if key not in elsewhere]:
+        elsewhere = f" {' '.join(other)} "
+        if only := [
+            f'"{text}"' for key, text in own.items() if f" {key} " not in elsewhere and key
+        ]:
             listed = ", ".join(only[:MOST_LISTED])
             yield f"Only the {name} document has this running header or footer: {listed}."
 

@@ -14,7 +14,7 @@ _LETTER = r"[^\W\d_⁰-₟¹²³]"
 _HYPHEN = re.compile(rf"(?<={_LETTER}) - (?={_LETTER})")
 _HYPHEN_AT_LINE_END = re.compile(r"[-‐][ \t]*\n")
 _CUT = re.compile(r"\S+\n\S+")
-_SPACE = re.compile(rf"(?<!\bnot)(?<!\bno)(?<={_LETTER}) (?={_LETTER})")
+_SPACE = re.compile(rf"(?<!\bnot)(?<!\bno)(?<={_LETTER}) (?={_LETTER})", re.IGNORECASE)
 
 
 def is_typesetting(old: Version, new: Version, edit: Edit, around: Edit) -> bool:

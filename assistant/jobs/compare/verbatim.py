@@ -10,18 +10,21 @@ SPACING = "The spacing or a line break differs."
 def changed_code(old: Version, new: Version, partners: Sequence[int]) -> dict[int, str]:
     """The matched old tokens that are written or spaced otherwise, each with a remark."""
     found = {}
+    is_same_format = old.flat.file.readers == new.flat.file.readers
     for line in old.flat.lines:
-        if not line.is_verbatim:
+        if not (line.is_verbatim or (is_same_format and line.section.kind == "code")):
             continue
         for token in range(old.token_at(line.start), old.token_at(line.end)):
-            if (partner := partners[token]) < 0 or not new.line_of(partner).is_verbatim:
+            if (partner := partners[token]) < 0 or new.line_of(partner).section.kind != "code":
                 continue
             before, after = _space_before(old, token), _space_before(new, partner)
             if old.written(token) != new.written(partner):
                 found[token] = ""
-            elif before != after and before[:1] == after[:1] == "\n":
+            elif before == after or not (line.is_verbatim and new.line_of(partner).is_verbatim):
+                continue
+            elif before[:1] == after[:1] == "\n":
                 found[token] = f"The indentation was {_counted(before)} and is {_counted(after)}."
-            elif before != after and token and partner and partners[token - 1] == partner - 1:
+            elif token and partner and partners[token - 1] == partner - 1:
                 found[token] = SPACING
     return found
 

@@ -146,3 +146,17 @@ def test_a_page_that_was_cited_as_a_picture_is_shown_whole(cite):
     assert "cited as a picture" in ibid("open").out
     [picture] = exported_pictures()[1]
     assert picture.height > picture.width
+
+
+def test_a_source_cited_for_two_claims_has_the_words_of_both_marked(cite):
+    def reply(seen):
+        number = seen.number_of("4,200")
+        return f"{RENT[:-1]} [{number}]. The lease begins in March [{number}]."
+
+    cite("report.pdf", None, reply)
+    shown = ibid("open").out
+    assert f">>>{RENT}<<<" in shown and ">>>The lease begins in March.<<<" in shown
+    assert ibid("open", "--json").json["further_quotes"] == ["The lease begins in March."]
+    ibid("open", "-o", "page.png")
+    _, top, _, bottom = marked_area(Path("page.png").read_bytes())
+    assert top < 0.12 and bottom > 0.16

@@ -44,7 +44,7 @@ def find_markup(flat: FlatText, *, same_format: bool) -> Iterator[Aside]:
         patterns += [*_MARKDOWN, *([] if same_format else [_LINK])]
     for pattern in patterns:
         for found in pattern.finditer(flat.plain):
-            if not _is_code(flat, found.start()):
+            if not _is_data(flat, found.start()):
                 groups = range(1, pattern.groups + 1) or [0]
                 yield from (Aside(*found.span(n), "markup") for n in groups if found[n])
 
@@ -66,10 +66,10 @@ def _bullet(lines: list[Line], number: int) -> re.Match[str] | None:
     return bullet
 
 
-def _is_code(flat: FlatText, offset: int) -> bool:
-    """A block of code shares its section with the prose that introduces it."""
+def _is_data(flat: FlatText, offset: int) -> bool:
+    """Whether it is in a sheet or in code, which shares its section with the prose before it."""
     section = flat.line_at(offset).section
     if section.kind != "code":
-        return False
+        return bool(section.place.rows)
     fence = re.search(r"^\s*(?:```|~~~)", section.text, re.MULTILINE)
     return not fence or flat.line_in_section(offset) >= section.text.count("\n", 0, fence.end())

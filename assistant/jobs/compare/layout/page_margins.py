@@ -17,6 +17,8 @@ LONGEST_MOTTO = 7
 """In words. A longer sentence that recurs is boilerplate, and is compared."""
 LONGEST_LINE = 160
 SHARE_OF_PAGES = 0.3
+ONE_PAGE = 3500
+"""In characters."""
 
 _PAGE = r"\b(?:page|seite|página|pagina|p\.) ?"
 _OF = r"(?: ?(?:/|of|von|de|sur|di|van) ?\d{1,4})?"
@@ -24,6 +26,7 @@ _NAMED_NUMBER = re.compile(rf"{_PAGE}(\d{{1,4}}){_OF}|第 ?(\d{{1,4}}) ?页", re
 _LONE_NUMBER = re.compile(rf"[-–—\[ ]*(?:{_PAGE})?(\d{{1,3}}){_OF}[-–—\] ]*", re.IGNORECASE)
 _DASHED_NUMBER = re.compile(r"[-–—] ?(\d{1,3}) ?[-–—]")
 _DIGIT = re.compile(r"\d")
+_DATE = re.compile(r"\b(?:19|20)\d\d\b|\b\d\d?([./-])\d\d?\1\d\d\b")
 _AMOUNT = re.compile(r"[$£€¥%]|\d[.,]\d{3}\b|\b(?:USD|EUR|GBP)\b")
 
 
@@ -38,7 +41,11 @@ class _EdgeLine(NamedTuple):
 
 def find_margins(flat: FlatText, other: FlatText) -> Iterator[Aside]:
     """One page does not show what runs, but the other version may."""
-    yield from (Aside(line.start, line.end, "running") for line in _stated_margins(flat))
+    # The header of a letter runs nowhere, and its date is the letter's own.
+    are_letters = all(len(f.text) < ONE_PAGE and any(_stated_margins(f)) for f in (flat, other))
+    for line in _stated_margins(flat):
+        if not (are_letters and _DATE.search(line.text)):
+            yield Aside(line.start, line.end, "running")
     texts = [edge.words for edge in _edge_lines(other, EDGE_LINES) if edge.runs]
     for each in (flat, other):
         texts += [*each.file.running_lines, *(line.text for line in _stated_margins(each))]

@@ -9,7 +9,7 @@ import pytest
 from assistant.jobs.compare.comparing import compare, compare_files
 from ingest import Place, Section, UnstoredFile
 from tests.assistant.jobs.compare.conftest import compared
-from tests.support.files import save
+from tests.support.files import pdf, save, stacked
 
 WORDS = (
     "rent roof tenant notice party month repair court water lamp gate ferry lease deposit the of"
@@ -175,3 +175,27 @@ def test_the_summary_tells_of_a_change_within_a_move():
 def test_an_empty_file_is_an_empty_text():
     result = compare(save("old.txt", ""), save("new.txt", "Hello there."))
     assert [(each.kind, each.new) for each in result.changes] == [("added", "Hello there.")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("Mary Ann,Lee", "Mary,Ann Lee"), ("Mary Ann,", "Mary,Ann"), ("Al,....", "Al,")],
+)
+def test_a_row_changes_with_what_each_cell_holds(old, new):
+    result = compared(*(f"first,last\n{row}\nBob,Ray\n" for row in (old, new)), "csv")
+    assert [each.new_place.rows for each in result.changes] == [(2, 2)]
+
+
+@pytest.mark.parametrize(("sentences", "marked"), [(3, ["[-12-]{+19+} March 2026"]), (300, [])])
+def test_the_date_in_a_header_counts_in_a_letter_but_not_where_it_runs(sentences, marked):
+    body = Section(" ".join(f"We deliver crate {n} to the yard." for n in range(sentences)))
+    margins = Place(headings=("Headers and footers",))
+    files = (UnstoredFile("a", [body, Section(f"{day} March 2026", margins)]) for day in (12, 19))
+    result = compare_files(*files)
+    assert [each.marked for each in result.changes] == marked
+    assert result.margins_differ == (not marked)
+
+
+def test_a_pdf_keeps_the_space_after_not_in_any_case(marks):
+    old, new = (pdf([stacked([f"{words} to pay."])]) for words in ("Not able", "Notable"))
+    assert marks(old, new, "pdf") == ["[-Not able-]{+Notable+} to pay."]

@@ -18,6 +18,7 @@ DEDENTED = LOOP.replace("    ship", "ship")
         ("all:\n\tmake\n", "all:\n    make\n", "mk", "[-\tmake-]{+    make+}"),
         ("rm -r /tmp/x\n", "rm -r / tmp/x\n", "sh", "rm -r /[-tmp-]{+ tmp+}/x"),
         ("ls --all\n", "ls -all\n", "sh", "ls [----]{+-+}all"),
+        ('["--all"]', '["-all"]', "json", '["[----]{+-+}all"]'),
         ("a = 1  # x\nb = 2\n", "a = 1  # x b = 2\n", "py", "a = 1  # x[-b-]{+ b+} = 2"),
         (
             f"Do:\n\n```\n{LOOP}```\n",
