@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from assistant.jobs.compare.layout.flat_text import WALL, Line
+from assistant.jobs.compare.layout.flat_text import CELL_BREAK, Line
 from assistant.jobs.compare.version import Version
 from ingest.text.rows import parse_row
 
@@ -60,7 +60,7 @@ def _cell_starts(version: Version) -> Iterator[tuple[int, _Position]]:
     for line in version.flat.lines:
         if line.table and not line.is_repeated:
             start = line.start
-            for column, cell in enumerate(line.text.split(WALL)):
+            for column, cell in enumerate(line.text.split(CELL_BREAK)):
                 if cell.strip():
                     token = version.token_at(start)
                     if token < len(version) and version.starts[token] < start + len(cell):

@@ -7,10 +7,10 @@ from typing import Any, Literal
 from ingest import Place
 
 ChangeKind = Literal["changed", "added", "removed", "moved", "unknown"]
-Mark = Literal["same", "removed", "added"]
-Piece = tuple[Mark, str]
+WordStatus = Literal["same", "removed", "added"]
+MarkedText = tuple[WordStatus, str]
 
-BRACKETS: dict[Mark, tuple[str, str]] = {
+BRACKETS: dict[WordStatus, tuple[str, str]] = {
     "same": ("", ""),
     "removed": ("[-", "-]"),
     "added": ("{+", "+}"),
@@ -29,7 +29,7 @@ class Change:
     old_place: Place
     """For an added passage, where it would have stood."""
     new_place: Place
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[MarkedText, ...] = ()
     """Both wordings as one text, cut where words were removed or added."""
     old_header: str = ""
     """The names of the columns, if the passage is a row of a table."""
@@ -46,7 +46,7 @@ class Change:
     def is_edited_move(self) -> bool:
         return self.kind == "moved" and any(mark != "same" for mark, _ in self.pieces)
 
-    def words(self, mark: Mark) -> Iterator[str]:
+    def words(self, mark: WordStatus) -> Iterator[str]:
         return (text for each, text in self.pieces if each == mark)
 
     def to_dict(self) -> dict[str, Any]:

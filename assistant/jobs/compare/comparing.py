@@ -99,8 +99,10 @@ def _on_margins(old: Version, new: Version) -> Iterator[str]:
 
 
 def _running_lines(version: Version) -> dict[str, str]:
-    asides = (each for some in version.asides.values() for each in some if each.kind == "running")
-    texts = (without_page_number(version.flat.text[each.start : each.end]) for each in asides)
+    layout_spans = (
+        each for some in version.layout_spans.values() for each in some if each.kind == "running"
+    )
+    texts = (without_page_number(version.flat.text[each.start : each.end]) for each in layout_spans)
     return {" ".join(keys_of(text.replace("#", ""))): text for text in texts}
 
 

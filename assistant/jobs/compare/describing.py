@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assistant.jobs.compare.alignment import Edit
-from assistant.jobs.compare.changes import Change, ChangeKind, Piece
+from assistant.jobs.compare.changes import Change, ChangeKind, MarkedText
 from assistant.jobs.compare.differences import Difference
 from assistant.jobs.compare.version import Version
 from ingest import Place
@@ -28,7 +28,7 @@ def describe(
     old_extent, new_extent = _extent(old, span.old), _extent(new, span.new)
     pieces = _pieces(old, new, span, edits) if all(span.sizes) else None
     texts = _shown(old, *old_extent), _shown(new, *new_extent)
-    whole: Piece = ("added", texts[1]) if span.sizes[1] else ("removed", texts[0])
+    whole: MarkedText = ("added", texts[1]) if span.sizes[1] else ("removed", texts[0])
     return Change(
         kind=kind,
         old=texts[0],
@@ -42,7 +42,7 @@ def describe(
     )
 
 
-def _pieces(old: Version, new: Version, span: Edit, edits: list[Edit]) -> Iterator[Piece]:
+def _pieces(old: Version, new: Version, span: Edit, edits: list[Edit]) -> Iterator[MarkedText]:
     """The new text, with what was removed put back where it stood."""
     done, end = _extent(new, span.new)
     for edit in _bridged(edits, new):
@@ -107,7 +107,7 @@ def _extent(version: Version, span: slice) -> tuple[int, int]:
         return 0, 0
     start, end = version.starts[span.start], version.ends[span.stop - 1]
     first, last = version.line_of(span.start), version.line_of(span.stop - 1)
-    before = (each.start for each in version.asides.get(span.start, ()))
+    before = (each.start for each in version.layout_spans.get(span.start, ()))
     start = min([start, *(at for at in before if at >= first.start)])
     if span.stop == len(version) or version.starts[span.stop] > last.end:
         end = last.start + len(version.flat.text[last.start : last.end].rstrip())
@@ -122,12 +122,12 @@ def _shown(version: Version, start: int, end: int) -> str:
     if start < end and all(version.flat.line_at(at).is_verbatim for at in (start, end - 1)):
         return _EMPTY_LINES.sub("\n", text[start:end])
     for token in range(version.token_at(start), version.token_at(end) + 1):
-        for aside in version.asides.get(token, ()):
-            is_margin = aside.kind in ("running", "page number")
-            is_line = version.flat.line_at(aside.start).start == aside.start
-            if is_margin and is_line and start <= aside.start and aside.end <= end:
-                pieces.append(text[start : aside.start])
-                start = aside.end
+        for layout_span in version.layout_spans.get(token, ()):
+            is_margin = layout_span.kind in ("running", "page number")
+            is_line = version.flat.line_at(layout_span.start).start == layout_span.start
+            if is_margin and is_line and start <= layout_span.start and layout_span.end <= end:
+                pieces.append(text[start : layout_span.start])
+                start = layout_span.end
         if token in version.unit_starts and token < len(version):
             line = version.line_of(token)
             if start < line.start <= end and version.starts[token - 1] < line.start:

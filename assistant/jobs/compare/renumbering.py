@@ -18,7 +18,7 @@ class Renumbering:
     def __init__(self, old: Version, new: Version, partners: Sequence[int]) -> None:
         """`partners` has the new position of each old token, or -1."""
         self._old, self._new, self._partners = old, new, partners
-        self._label_starts = [label.aside.start for label in old.labels]
+        self._label_starts = [label.layout_span.start for label in old.labels]
         self._targets: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         self.pairs: list[tuple[str, str]] = []
         for before, after in self._paired_labels():
@@ -81,9 +81,9 @@ class Renumbering:
     def _paired_labels(self) -> Iterator[tuple[NumberLabel, NumberLabel]]:
         waiting: defaultdict[int, list[NumberLabel]] = defaultdict(list)
         for label in self._new.labels:
-            waiting[self._new.token_at(label.aside.start)].append(label)
+            waiting[self._new.token_at(label.layout_span.start)].append(label)
         for label in self._old.labels:
-            token = self._old.token_at(label.aside.start)
+            token = self._old.token_at(label.layout_span.start)
             for distance, partner in enumerate(self._partners[token : token + WORDS_TRIED]):
                 if partner >= 0 and (labels := waiting.get(partner - distance)):
                     yield label, labels.pop(0)

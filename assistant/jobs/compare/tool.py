@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from assistant.jobs.compare.changes import Change, Comparison, Mark
+from assistant.jobs.compare.changes import Change, Comparison, WordStatus
 from assistant.jobs.job import NewJob
 from assistant.tools import tool
 from assistant.tools.paging import Part
@@ -68,12 +68,12 @@ def _heading(change: Change) -> str:
         return f"{change.kind.title()}:"
     if not change.old:
         return f"{change.remark} ({change.old_place}{change.new_place})"
-    marks: tuple[Mark, ...] = ("removed", "added")
+    marks: tuple[WordStatus, ...] = ("removed", "added")
     words = [f"Words {mark}: {found}." for mark in marks if (found := _words(change, mark))]
     return " ".join(filter(None, [f"{change.kind.title()}; old, then new.", *words, change.remark]))
 
 
-def _words(change: Change, mark: Mark) -> str:
+def _words(change: Change, mark: WordStatus) -> str:
     found = [
         text[:LONGEST_WORDS] + "..." * (len(text) > LONGEST_WORDS) for text in change.words(mark)
     ]

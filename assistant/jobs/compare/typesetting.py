@@ -8,7 +8,7 @@ from assistant.jobs.compare.alignment import Edit
 from assistant.jobs.compare.version import UNSPACED, Version, keys_of
 
 MOST_TOKENS = 200
-MOST_ASIDES = 5
+MOST_LAYOUT_SPANS = 5
 
 _LETTER = r"[^\W\d_⁰-₟¹²³]"
 _HYPHEN = re.compile(rf"(?<={_LETTER}) - (?={_LETTER})")
@@ -57,14 +57,16 @@ def _is_cut_by_wrapping(version: Version, span: slice, text: str) -> bool:
 
 
 def _readings(version: Version, span: slice) -> Iterator[str]:
-    """The tokens with and without each aside, which the other version may have taken for text."""
+    """The tokens with and without each layout span, which the other may have taken for text."""
     choices: list[list[str]] = []
     optional = 0
     for token in range(span.start, span.stop + 1):
-        for aside in version.asides.get(token, ()):
-            if (optional := optional + 1) <= MOST_ASIDES:
-                written = version.flat.plain[aside.start : aside.end]
-                choices.append(["", *{" ".join(keys_of(t)) for t in (written, aside.printed) if t}])
+        for layout_span in version.layout_spans.get(token, ()):
+            if (optional := optional + 1) <= MOST_LAYOUT_SPANS:
+                written = version.flat.plain[layout_span.start : layout_span.end]
+                choices.append(
+                    ["", *{" ".join(keys_of(t)) for t in (written, layout_span.printed) if t}]
+                )
         if token < span.stop:
             choices.append([version.keys[token]])
     return (" ".join(filter(None, chosen)) for chosen in product(*choices))

@@ -11,7 +11,7 @@ from statistics import median
 import regex
 
 from assistant.jobs.compare.layout.contents import find_contents
-from assistant.jobs.compare.layout.flat_text import Aside, FlatText, Line
+from assistant.jobs.compare.layout.flat_text import FlatText, LayoutSpan, Line
 from assistant.jobs.compare.layout.markup import find_markup
 from assistant.jobs.compare.layout.numbering import find_labels
 from assistant.jobs.compare.layout.page_margins import find_margins
@@ -48,7 +48,7 @@ class Version:
         unmarked = _blanked(flat.plain, found)
         references = find_references(unmarked)
         self.labels = find_labels(flat, unmarked, references)
-        labels = [label.aside for label in self.labels]
+        labels = [label.layout_span for label in self.labels]
         wording = _blanked(unmarked, labels)
 
         self.keys: list[str] = []
@@ -56,10 +56,10 @@ class Version:
         self.references: dict[int, Reference] = {}
         """All the numbers of one are a single token."""
         self._tokenize(wording, references)
-        self.asides: dict[int, list[Aside]] = {}
+        self.layout_spans: dict[int, list[LayoutSpan]] = {}
         """Under the token that follows them."""
-        for aside in _outermost([*found, *labels]):
-            self.asides.setdefault(self.token_at(aside.start), []).append(aside)
+        for layout_span in _outermost([*found, *labels]):
+            self.layout_spans.setdefault(self.token_at(layout_span.start), []).append(layout_span)
         self.unit_starts = {0, len(self), *self._unit_starts(wording)}
         self.bounds = sorted(self.unit_starts)
 
@@ -83,10 +83,10 @@ class Version:
         """Where the space before a token begins, on its own line."""
         return max(self.line_of(token).start, self.ends[token - 1] if token else 0)
 
-    def opening(self, token: int) -> Aside | None:
+    def opening(self, token: int) -> LayoutSpan | None:
         """The number or bullet before a token."""
-        asides = self.asides.get(token, ())
-        return next((each for each in asides if each.kind in ("item", "note")), None)
+        layout_spans = self.layout_spans.get(token, ())
+        return next((each for each in layout_spans if each.kind in ("item", "note")), None)
 
     def _tokenize(self, wording: str, references: list[Reference]) -> None:
         done = 0
@@ -110,7 +110,7 @@ class Version:
         self.ends.append(end)
 
     def _unit_starts(self, wording: str) -> Iterator[int]:
-        yield from filter(self.opening, self.asides)
+        yield from filter(self.opening, self.layout_spans)
         flat = self.flat
         for found in _SENTENCE_END.finditer(wording):
             line = flat.line_at(found.start())
@@ -128,7 +128,9 @@ class Version:
         if before.table or line.table or line.section.kind == "code" or token == len(self):
             return False
         is_parted = line.start > before.end + 1
-        is_new_page = before.section.place.page != line.section.place.page or token in self.asides
+        is_new_page = (
+            before.section.place.page != line.section.place.page or token in self.layout_spans
+        )
         length, last = len(before.text.encode()), self.keys[token - 1][-1]
         if self.keys[token][0].islower():
             return last == "-" or (length > SHORT_LINE and (not is_parted or last not in ".:"))
@@ -150,18 +152,18 @@ def _key(token: str) -> str:
     return unicodedata.normalize("NFKC", token.translate(_TYPEWRITTEN))
 
 
-def _outermost(asides: Iterable[Aside]) -> Iterator[Aside]:
+def _outermost(layout_spans: Iterable[LayoutSpan]) -> Iterator[LayoutSpan]:
     done = 0
-    for aside in sorted(asides, key=lambda each: (each.start, -each.end)):
-        if aside.end > max(done, aside.start):
-            yield aside._replace(start=max(aside.start, done))
-            done = aside.end
+    for layout_span in sorted(layout_spans, key=lambda each: (each.start, -each.end)):
+        if layout_span.end > max(done, layout_span.start):
+            yield layout_span._replace(start=max(layout_span.start, done))
+            done = layout_span.end
 
 
-def _blanked(text: str, asides: Iterable[Aside]) -> str:
+def _blanked(text: str, layout_spans: Iterable[LayoutSpan]) -> str:
     pieces: list[str] = []
     done = 0
-    for aside in _outermost(asides):
-        pieces += text[done : aside.start], " " * (aside.end - aside.start)
-        done = aside.end
+    for layout_span in _outermost(layout_spans):
+        pieces += text[done : layout_span.start], " " * (layout_span.end - layout_span.start)
+        done = layout_span.end
     return "".join([*pieces, text[done:]])

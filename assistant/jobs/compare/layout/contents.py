@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from assistant.jobs.compare.layout.flat_text import Aside, FlatText, Line
+from assistant.jobs.compare.layout.flat_text import FlatText, LayoutSpan, Line
 
 LONGEST_ENTRY = 300
 LONGEST_GAP = 4
@@ -20,7 +20,7 @@ _TITLE = re.compile(
 _NO_LETTERS = re.compile(r"[\W\d_]+")
 
 
-def find_contents(flat: FlatText) -> Iterator[Aside]:
+def find_contents(flat: FlatText) -> Iterator[LayoutSpan]:
     """A price list looks the same, so the entries must name later lines or stand under a title."""
     lines = [line for line in flat.lines if 0 < len(line.text.strip()) <= LONGEST_ENTRY]
     lines = [line for line in lines if line.section.kind != "code"]
@@ -36,7 +36,7 @@ def find_contents(flat: FlatText) -> Iterator[Aside]:
             is_contents = headings >= 0.6 and len(run) > 2 and int(highest[1]) <= most_pages
             is_contents &= sum(bool(_LEADER.search(lines[at].text)) for at, _ in run) > len(run) / 2
         for at, page in run if is_contents else ():
-            yield Aside(lines[at].start + page.start(1), lines[at].end, "page number")
+            yield LayoutSpan(lines[at].start + page.start(1), lines[at].end, "page number")
 
 
 def _runs(lines: list[Line]) -> Iterator[list[tuple[int, re.Match[str]]]]:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ingest import Place, Section, UnstoredFile
 from ingest.text.rows import format_row, parse_row
 
-WALL = "\v"
+CELL_BREAK = "\v"
 """Parts two cells in `FlatText.plain`. It counts as space, and no reader gives one."""
 
 FENCE = re.compile(r"\s*+(```|~~~)")
@@ -18,11 +18,11 @@ FENCE = re.compile(r"\s*+(```|~~~)")
 _CODE_READERS = {"source_code", "plain_text", "notebook"}
 """Their code is code throughout. In JSON and XML, spacing means nothing."""
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060]")
-_WALL_IN_TABLE = re.compile(r"(?<!\\)\|")
-_WALL_IN_PROSE = re.compile(r"\|(?<!\S\|)(?!\S)")
+_BAR_IN_TABLE = re.compile(r"(?<!\\)\|")
+_BAR_IN_PROSE = re.compile(r"\|(?<!\S\|)(?!\S)")
 
 
-class Aside(NamedTuple):
+class LayoutSpan(NamedTuple):
     """Text that belongs to the layout, and so is left out of the alignment."""
 
     start: int
@@ -58,7 +58,7 @@ class FlatText:
         texts = [_INVISIBLE.sub("", each.text).rstrip("\n") + "\n\n" for each in self.sections]
         self.text = "".join(texts)
         self.starts = list(accumulate(map(len, texts), initial=0))[:-1]
-        plain = list(map(_with_walls, texts, self.sections))
+        plain = list(map(_with_cell_breaks, texts, self.sections))
         self.plain = "".join(plain)
         self.lines = list(self._lines(plain))
         self._line_starts = [line.start for line in self.lines]
@@ -106,7 +106,7 @@ class FlatText:
             is_verbatim = section.kind == "code" and bool(self.file.readers & _CODE_READERS)
             has_fences = section.kind == "code" and self.file.readers == {"markdown"}
             for number, line in enumerate(text.split("\n")[:-1]):
-                is_row = section.kind == "table" and (number >= header_lines or WALL in line)
+                is_row = section.kind == "table" and (number >= header_lines or CELL_BREAK in line)
                 is_repeated = goes_on and number < header_lines
                 yield Line(start, line, section, tables * is_row, is_repeated, is_verbatim)
                 is_verbatim ^= has_fences and bool(FENCE.match(line))
@@ -115,10 +115,10 @@ class FlatText:
                 last = section
 
 
-def _with_walls(text: str, section: Section) -> str:
+def _with_cell_breaks(text: str, section: Section) -> str:
     if section.kind == "code":
         return text
-    return (_WALL_IN_TABLE if section.kind == "table" else _WALL_IN_PROSE).sub(WALL, text)
+    return (_BAR_IN_TABLE if section.kind == "table" else _BAR_IN_PROSE).sub(CELL_BREAK, text)
 
 
 def _with_sheet_names(sections: Iterable[Section]) -> Iterator[Section]:

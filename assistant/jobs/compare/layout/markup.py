@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from assistant.jobs.compare.layout.flat_text import FENCE, Aside, FlatText, Line
+from assistant.jobs.compare.layout.flat_text import FENCE, FlatText, LayoutSpan, Line
 
 # A dash before a figure may be its sign, so it is a bullet only beside items that open with words.
 _BULLET = re.compile(r"[ \t]*+([•◦▪▫■●○‣⁃∙·➢►\uf000-\uf0ff]|[-–*+](?=[ \t]))")
@@ -23,30 +23,30 @@ _MARKDOWN = [
 _LINK = re.compile(r"(!?\[)[^\[\]]{0,500}(\]\((?:[^()\s]|\([^()\s]*\))*+(?: \"[^\"]*\")?\))")
 
 
-def find_markup(flat: FlatText, *, same_format: bool) -> Iterator[Aside]:
+def find_markup(flat: FlatText, *, same_format: bool) -> Iterator[LayoutSpan]:
     """Links' targets and pictures' descriptions count only if both documents can have them."""
     is_markdown = bool(flat.file.readers & {"markdown", "restructured_text"})
     for number, line in enumerate(flat.lines):
         if line.section.kind == "code":
             if is_markdown and FENCE.match(line.text):
-                yield Aside(line.start, line.end, "markup")
+                yield LayoutSpan(line.start, line.end, "markup")
         elif line.is_repeated or _is_rule(line, is_markdown):
-            yield Aside(line.start, line.end, "markup")
+            yield LayoutSpan(line.start, line.end, "markup")
         elif not line.table and (bullet := _bullet(flat.lines, number)):
             start, end = (line.start + at for at in bullet.span(1))
-            yield Aside(start, end, "item", "-" * (bullet[1] not in "-–+"))
+            yield LayoutSpan(start, end, "item", "-" * (bullet[1] not in "-–+"))
     for found in _NOTE.finditer(flat.plain) if not flat.is_typeset else ():
         mark = found["mark"]
         printed = mark.translate(_RAISED) if mark else found["body"]
-        yield Aside(*found.span(), "markup" if mark else "note", printed)
+        yield LayoutSpan(*found.span(), "markup" if mark else "note", printed)
     patterns = [_LEADER, *([] if same_format else [_PICTURE])]
     if is_markdown:
         patterns += [*_MARKDOWN, *([] if same_format else [_LINK])]
     for pattern in patterns:
         for found in pattern.finditer(flat.plain):
-            if not _is_data(flat, found.start()):
+            if not _is_data(flat.line_at(found.start()), flat):
                 groups = range(1, pattern.groups + 1) or [0]
-                yield from (Aside(*found.span(n), "markup") for n in groups if found[n])
+                yield from (LayoutSpan(*found.span(n), "markup") for n in groups if found[n])
 
 
 def _is_rule(line: Line, is_markdown: bool) -> bool:
@@ -66,10 +66,8 @@ def _bullet(lines: list[Line], number: int) -> re.Match[str] | None:
     return bullet
 
 
-def _is_data(flat: FlatText, offset: int) -> bool:
-    """Whether it is in a sheet or in code, which shares its section with the prose before it."""
-    section = flat.line_at(offset).section
-    if section.kind != "code":
-        return bool(section.place.rows)
-    fence = re.search(r"^\s*(?:```|~~~)", section.text, re.MULTILINE)
-    return not fence or flat.line_in_section(offset) >= section.text.count("\n", 0, fence.end())
+def _is_data(line: Line, flat: FlatText) -> bool:
+    """Whether it is in a sheet or is code. Markdown's code shares a section with its lead-in."""
+    if flat.file.readers == {"markdown"}:
+        return line.is_verbatim
+    return line.section.kind == "code" or bool(line.section.place.rows)

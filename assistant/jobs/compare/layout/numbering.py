@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from assistant.jobs.compare.layout.flat_text import Aside, FlatText, Line
+from assistant.jobs.compare.layout.flat_text import FlatText, LayoutSpan, Line
 from assistant.jobs.compare.layout.ordinals import ordinals
 from assistant.jobs.compare.layout.references import (
     DOTTED,
@@ -43,7 +43,7 @@ _OPEN_END = re.compile(r"(?<![\s;,]and)(?<![\s;,]or)(?<=[^\W\d]|[$£€,])\s*$")
 
 
 class NumberLabel(NamedTuple):
-    aside: Aside
+    layout_span: LayoutSpan
     word: str
     """Such as "article"; empty if it is only a number."""
     name: str
@@ -52,7 +52,7 @@ class NumberLabel(NamedTuple):
 
 @dataclass(slots=True)
 class _Candidate:
-    aside: Aside
+    layout_span: LayoutSpan
     number: str
     style: str
     word: str = ""
@@ -61,10 +61,10 @@ class _Candidate:
 
 
 def find_labels(flat: FlatText, text: str, references: list[Reference]) -> list[NumberLabel]:
-    """`text` is the plain text with the other asides blanked."""
+    """`text` is the plain text with the other layout spans blanked."""
     referring = {at for each in references for at in range(each.word_start + 1, each.end)}
-    found = {each.aside.start: each for each in _within_lines(flat, text)}
-    found |= {each.aside.start: each for each in _at_line_starts(flat, text)}
+    found = {each.layout_span.start: each for each in _within_lines(flat, text)}
+    found |= {each.layout_span.start: each for each in _at_line_starts(flat, text)}
     candidates = [found[start] for start in sorted(found.keys() - referring)]
     _mark_labels(candidates, text)
     return list(_named([each for each in candidates if each.is_label]))
@@ -77,11 +77,15 @@ def _within_lines(flat: FlatText, text: str) -> Iterator[_Candidate]:
             continue
         if not found["note"]:
             if not line.table:
-                yield _Candidate(Aside(*found.span(), "markup"), found["item"], "()", "", False)
+                yield _Candidate(
+                    LayoutSpan(*found.span(), "markup"), found["item"], "()", "", False
+                )
         elif found.start() == line.start:
-            yield _Candidate(Aside(*found.span(), "note"), found["note"], "note", "note")
+            yield _Candidate(LayoutSpan(*found.span(), "note"), found["note"], "note", "note")
         else:
-            yield _Candidate(Aside(*found.span(), "markup"), found["note"], "mark", "note", False)
+            yield _Candidate(
+                LayoutSpan(*found.span(), "markup"), found["note"], "mark", "note", False
+            )
 
 
 def _at_line_starts(flat: FlatText, text: str) -> Iterator[_Candidate]:
@@ -100,7 +104,7 @@ def _at_line_starts(flat: FlatText, text: str) -> Iterator[_Candidate]:
                 style = "."
             is_wrapped = len(before) > WRAPPED_LINE and _OPEN_END.search(before[-8:])
             start, end = (line.start + at for at in found.span("label"))
-            yield _Candidate(Aside(start, end, "item"), number, style, word, not is_wrapped)
+            yield _Candidate(LayoutSpan(start, end, "item"), number, style, word, not is_wrapped)
         before = own.strip()
 
 
@@ -160,10 +164,10 @@ def _counts_along(first: int, run: list[_Candidate], position: int, text: str) -
         return len(run) > 2 or first == 1
     if is_figure and not each.opens_block and position in (0, len(run) - 1):
         neighbour = run[1 if position == 0 else -2]
-        if abs(each.aside.start - neighbour.aside.start) > NEARBY:
+        if abs(each.layout_span.start - neighbour.layout_span.start) > NEARBY:
             return False
     if "." in each.number and not each.word:
-        is_lower = text[each.aside.end : each.aside.end + 8].lstrip()[:1].islower()
+        is_lower = text[each.layout_span.end : each.layout_span.end + 8].lstrip()[:1].islower()
         return first <= 1 or (len(run) > 2 and not is_lower)
     return True
 
@@ -184,4 +188,4 @@ def _named(labels: list[_Candidate]) -> Iterator[NumberLabel]:
             name = clause + "".join(f"({item})" for item in items.values())
         elif each.word != "note":
             clause, items = name, {}
-        yield NumberLabel(each.aside, each.word, name)
+        yield NumberLabel(each.layout_span, each.word, name)

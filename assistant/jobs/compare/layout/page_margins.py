@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from assistant.jobs.compare.layout.flat_text import Aside, FlatText, Line
+from assistant.jobs.compare.layout.flat_text import FlatText, LayoutSpan, Line
 from ingest.text.decoding import decode
 
 EDGE_LINES = 2
@@ -39,13 +39,13 @@ class _EdgeLine(NamedTuple):
     runs: bool
 
 
-def find_margins(flat: FlatText, other: FlatText) -> Iterator[Aside]:
+def find_margins(flat: FlatText, other: FlatText) -> Iterator[LayoutSpan]:
     """One page does not show what runs, but the other version may."""
     # The header of a letter runs nowhere, and its date is the letter's own.
     are_letters = all(len(f.text) < ONE_PAGE and any(_stated_margins(f)) for f in (flat, other))
     for line in _stated_margins(flat):
         if not (are_letters and _DATE.search(line.text)):
-            yield Aside(line.start, line.end, "running")
+            yield LayoutSpan(line.start, line.end, "running")
     texts = [edge.words for edge in _edge_lines(other, EDGE_LINES) if edge.runs]
     for each in (flat, other):
         texts += [*each.file.running_lines, *(line.text for line in _stated_margins(each))]
@@ -54,7 +54,7 @@ def find_margins(flat: FlatText, other: FlatText) -> Iterator[Aside]:
     edges += (edge for edge in _edge_lines(flat, DEEPEST_EDGE) if _letters(edge.words) in known)
     for words, lines, _ in edges:
         for line in lines:
-            yield Aside(line.start, line.end, "running" if words != "#" else "page number")
+            yield LayoutSpan(line.start, line.end, "running" if words != "#" else "page number")
 
 
 def _edge_lines(flat: FlatText, depth: int) -> Iterator[_EdgeLine]:
