@@ -188,6 +188,16 @@ def test_no_is_an_answer_too():
     assert cells(result, "answer") == {"a": ["Dogs are not allowed on the island."]}
 
 
+def test_a_definition_answers_only_a_question_about_its_term():
+    meaning = '"Goods" means all goods that the seller delivers, including packing and spare parts.'
+    rule = "The seller delivers the Goods to the buyer's warehouse in Leeds."
+    Path("a.txt").write_text(f"{meaning}\n\n{rule}")
+    asked = ("-q", "Where does the seller deliver the goods?", "-q", 'What does "Goods" mean?')
+    where, what = cells(ibid("review", *asked, "--from", "a.txt", "--json"), "answer")["a"]
+    assert where.startswith(rule)
+    assert what.startswith(meaning)
+
+
 def test_documents_of_one_kind_lend_each_other_no_text():
     (folder := Path("terms")).mkdir()
     laws = [f"This Agreement is governed by the laws of {x}." for x in ("Ohio", "Peru", "Chad")]

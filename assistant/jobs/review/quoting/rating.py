@@ -1,6 +1,7 @@
 """What speaks for each statement of a document, as named terms that `weights` adds up."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,11 @@ from assistant.providers.quote.candidates import Candidate, candidates_of
 from ingest import Passage
 from ingest.encoders.local import Vectors
 from ingest.text.terms import terms
+
+_DEFINED = re.compile(
+    r'.{0,60}?["“]([^"“”]{1,60})["”],? '
+    r"(?:shall |will )?(?:means?|refers? to|ha(?:s|ve) the meaning)\b"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +95,16 @@ class DocumentRating:
                     "meaning nearby": max(cosines),
                     "words": share_of(asked.words, each.stems),
                     "words nearby": passage,
+                    "definition": _is_unasked_definition(asked, each.candidate.text),
                 },
             )
             for each, cosine in zip(quotables, cosines, strict=True)
         ]
+
+
+def _is_unasked_definition(asked: Asked, text: str) -> bool:
+    """A definition is full of its subject's words, but answers only a question about its term."""
+    if not (defined := _DEFINED.match(text)):
+        return False
+    term = terms(f"{defined[1]} mean meaning meant define definition", "english")
+    return not asked.words.keys() <= set(term)

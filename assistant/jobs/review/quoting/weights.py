@@ -6,54 +6,58 @@ the tables and `FOUND`.
 
 ALONE = {
     "base": -6.61,
-    "meaning": 3.61,
-    "meaning nearby": 1.11,
-    "words": 1.0,
-    "words nearby": 2.05,
+    "meaning": 3.55,
+    "meaning nearby": 0.88,
+    "words": 0.97,
+    "words nearby": 2.23,
     "short": 0.48,
+    "definition": -1.84,
 }
 """Picks the examples that other documents are compared with."""
 AMONG_OTHERS = {
-    "base": -6.36,
-    "meaning": 3.19,
-    "meaning nearby": 0.99,
-    "words": 0.64,
-    "words nearby": 2.13,
+    "base": -6.35,
+    "meaning": 3.09,
+    "meaning nearby": 0.77,
+    "words": 0.63,
+    "words nearby": 2.3,
     "short": 0.44,
-    "examples": -0.46,
-    "like in meaning": 1.43,
-    "like in words": 1.09,
+    "definition": -1.92,
+    "examples": -0.48,
+    "like in meaning": 1.66,
+    "like in words": 0.86,
 }
 """Picks what the reranker reads."""
 WITH_RERANKER = {
-    "base": -3.44,
-    "meaning nearby": 1.06,
-    "words": 0.47,
-    "words nearby": 1.3,
-    "short": 0.41,
-    "examples": -0.52,
-    "like in meaning": 1.09,
-    "like in words": 1.02,
+    "base": -3.61,
+    "meaning nearby": 1.01,
+    "words": 0.59,
+    "words nearby": 1.45,
+    "short": 0.42,
+    "definition": -0.49,
+    "examples": -0.57,
+    "like in meaning": 1.34,
+    "like in words": 0.82,
     "reranker": 0.16,
 }
 WITH_ENTAILMENT = {
-    "base": -2.59,
-    "meaning nearby": 1.93,
-    "words nearby": 1.53,
-    "short": 0.62,
-    "examples": -0.65,
-    "like in meaning": 0.52,
-    "like in words": 1.84,
-    "reranker": 0.08,
-    "entailment": 0.4,
+    "base": -2.83,
+    "meaning nearby": 1.83,
+    "words nearby": 1.55,
+    "short": 0.5,
+    "definition": -0.39,
+    "examples": -0.66,
+    "like in meaning": 0.55,
+    "like in words": 1.58,
+    "reranker": 0.01,
+    "entailment": 0.57,
 }
 """For a question that is answered by yes or no."""
 
-FOUND = -2.48
+FOUND = -2.65
 """Below this the cell is empty. It leaves seven in ten of contracts' absent clauses so."""
 BREVITY, FEW = 0.4, 15
 """Set by hand: how far that bar falls for a document of fewer statements than this."""
-CLEAR = -1.0
+CLEAR = -0.99
 """Below this the cell is marked as a weak match."""
 HOPELESS = -4.0
 """Below this the entailment model is not asked."""
