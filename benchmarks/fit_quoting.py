@@ -23,7 +23,7 @@ from assistant.analysis.statements import letters_of
 from assistant.evaluation import Question, read_questions
 from assistant.evaluation.metrics import is_source
 from assistant.providers.quote import weights
-from assistant.providers.quote.choosing import is_weighed
+from assistant.providers.quote.choosing import is_weighed, that_fit
 from assistant.providers.quote.rating import Rated, Rating
 from assistant.retrieval import CollectionRetriever
 from ingest import Collection, Passage
@@ -32,8 +32,8 @@ BY_HAND = ("earlier", "repeated", "rank", "front")
 FOLDS = 4
 PENALTY = 0.001
 SHINGLE = 16
-COST_OF_ANSWERING = 0.6
-"""What answering all of a set's unanswerable questions costs, if declining all the others is 1."""
+UNANSWERABLE_WEIGHT = 0.6
+"""What a set's unanswerable questions weigh, if its others weigh 1."""
 
 Array = NDArray[np.float64]
 Retrieved = list[tuple[str, Question, list[Passage]]]
@@ -113,7 +113,7 @@ def _arrays(
     sizes = np.array([len(e.options) for e in examples])
     counts = Counter(e.group for e in examples)
     shares = np.array(
-        [(1 if e.group[-1] != "?" else COST_OF_ANSWERING) / counts[e.group] for e in examples]
+        [(1 if e.group[-1] != "?" else UNANSWERABLE_WEIGHT) / counts[e.group] for e in examples]
     )
     owner = np.repeat(np.arange(len(sizes)), sizes)
     return rows, right, owner, np.cumsum(sizes) - sizes, shares / shares.sum()
@@ -155,11 +155,11 @@ def run(results: Retrieved) -> None:
         if (shortlist := rating.shortlist()) and shortlist[0].logits:
             with_reranker.append(choice(shortlist))
         if shortlist and is_weighed(rating, shortlist[0]):
-            options = [rating.signs_of_answer(shortlist[0]), {}]
-            if not question.relevant:
-                answerable.append(Example(f"{name}?", fold, options, [False, True]))
-            elif any(choice(shortlist[: weights.MOST_QUOTED]).right):
-                answerable.append(Example(name, fold, options, [True, False]))
+            options = [rating.signs_of_answer(shortlist), {}]
+            quoted = that_fit(rating, shortlist)
+            helps = any(choice([r for r in rating.all if r.candidate in quoted]).right)
+            group = name if question.relevant else f"{name}?"
+            answerable.append(Example(group, fold, options, [helps, not helps]))
     for table, examples in {
         "BY_WORDS": by_words,
         "WITH_RERANKER": with_reranker,

@@ -41,7 +41,7 @@ def _is_answered(
     rating: Rating, shortlist: Sequence[Rated], sources: Mapping[int, Passage]
 ) -> bool:
     if len((best := shortlist[0]).logits) == 1:
-        signs = rating.signs_of_answer(best)
+        signs = rating.signs_of_answer(shortlist)
         if is_weighed(rating, best):
             return weighted(signs, weights.ANSWERABLE) >= 0
         if signs["missing name"] or signs["missing identifier"]:

@@ -76,8 +76,9 @@ class Rating:
                     each.terms["reranker"] = fmean(each.logits)
         return sorted(best, key=lambda r: -r.score)
 
-    def signs_of_answer(self, best: Rated) -> dict[str, float]:
+    def signs_of_answer(self, shortlist: Sequence[Rated]) -> dict[str, float]:
         """The terms by which a question is answered or declined, once the reranker has judged."""
+        best = shortlist[0]
         language = best.candidate.language
         own = [p for p in self._sources.values() if p.source == best.passage.source]
         document = " ".join(f"{p.identity.title} {_described(p)} {p.text}" for p in own)
@@ -86,9 +87,12 @@ class Rating:
         identifiers = [letters_of(each) for each in _IDENTIFIER.findall(self.message)]
         senders = [name.partition("<")[0] for name in best.passage.identity.authors if "@" in name]
         names_sender = any(mentions_of(self.message, sender) for sender in senders)
+        # Where nothing answers, many passages are about equally good.
+        rivals = [r for r in shortlist if r.passage is not best.passage]
         return {
             "base": 1,
             "score": best.score,
+            "rivals": _odds(rivals) / _odds(shortlist),
             "named": names_sender or min(best.passage.explanation.get("named", 0), 1),
             "missing name": bool(names - held),
             "missing identifier": bool(identifiers) and not any(i in letters for i in identifiers),
@@ -143,6 +147,10 @@ class Rating:
             }
             rated.append(Rated(candidate, passage, values))
         return rated
+
+
+def _odds(rated: Sequence[Rated]) -> float:
+    return sum(math.exp(each.score) for each in rated)
 
 
 def _without_reference(question: str, passages: Sequence[Passage]) -> str:

@@ -1,41 +1,42 @@
 """Every weight and threshold by which quotations are chosen.
 
 `rating` works out the terms, and their sums are log odds. `benchmarks/fit_quoting.py` fits the
-three tables. `ANSWERABLE` is then moved by hand to where nine in ten questions on absent subjects
-are declined.
+three tables. The base of `ANSWERABLE` is then raised by 0.5, since the fit takes every quotation
+that was not labelled for wrong, and gives unanswerable questions a large share.
 """
 
 _BY_HAND = {"earlier": 1.5, "repeated": -1.5, "rank": -0.2, "front": -2.0}
 
 BY_WORDS = _BY_HAND | {
-    "own": 2.0,
-    "around": 3.7,
-    "heading": 1.2,
-    "message": 3.2,
-    "behind": -3.7,
-    "incomplete": -0.8,
-    "short": 0.6,
-    "remedy": 4.0,
-    "problem": -1.25,
+    "own": 1.85,
+    "around": 2.73,
+    "heading": 2.24,
+    "message": 2.81,
+    "behind": -4.08,
+    "incomplete": -0.71,
+    "short": 0.86,
+    "remedy": 4.15,
+    "problem": -0.94,
 }
 """Makes the shortlist, and decides where the reranker cannot read the language."""
 WITH_RERANKER = _BY_HAND | {
-    "reranker": 0.22,
-    "around": 1.6,
-    "message": 1.3,
-    "behind": -2.4,
-    "incomplete": -0.5,
-    "short": 0.25,
-    "remedy": 3.6,
-    "problem": -1.2,
+    "reranker": 0.26,
+    "around": 1.62,
+    "message": 0.98,
+    "behind": -2.76,
+    "incomplete": -0.39,
+    "short": 0.35,
+    "remedy": 4.15,
+    "problem": -0.52,
 }
 """Orders the shortlist."""
 ANSWERABLE = {
-    "base": -0.3,
-    "score": 0.55,
-    "named": 1.1,
-    "missing name": -1.0,
-    "missing identifier": -0.85,
+    "base": 0.2,
+    "score": 0.45,
+    "rivals": -1.23,
+    "named": 0.24,
+    "missing name": -0.96,
+    "missing identifier": -0.39,
 }
 """Below zero, the question is declined."""
 

@@ -5,6 +5,7 @@ import pytest
 from assistant.citations import find_marks
 from assistant.citations.checker import Checker
 from assistant.providers.quote import NO_ANSWER, quote_answer
+from assistant.providers.quote.rating import Rating
 from ingest.document import DocumentIdentity, Passage, Place
 
 SETTINGS = """\
@@ -166,3 +167,16 @@ def test_a_passage_found_only_by_its_partys_name_is_declined():
     passage = Passage("/docs/1.txt", text, relevance=0.9, identity=identity)
     question = "What is the warranty period with Kestrel Marine?"
     assert quote_answer(question, (), {1: passage}) == NO_ANSWER
+
+
+def test_a_match_that_other_passages_equal_is_in_doubt():
+    texts = [f"The tenant gives notice of {each} in writing." for each in ("repairs", "guests")]
+    sources = {n: Passage("/docs/a.txt", text, Place()) for n, text in enumerate(texts, 1)}
+
+    def doubt(question):
+        rating = Rating(question, (), sources)
+        return rating.signs_of_answer(rating.shortlist())["rivals"]
+
+    assert doubt("Must the tenant give notice of pets?") > doubt(
+        "Must the tenant give notice of guests?"
+    )
