@@ -1,6 +1,6 @@
 """Time ibid and the peer side by side on the filings set. Run it on a quiet machine.
 
-python benchmarks/speed.py EVAL_FOLDER --peer-python PYTHON [--every 9] [--chart FILE]
+python benchmarks/speed.py EVAL_FOLDER --peer-python PYTHON [--every 10] [--chart FILE]
 """
 
 import argparse
@@ -21,13 +21,14 @@ MEASURES = {
     "ingest": "Whole ingest, s",
     "search": "One search, whole process, s",
     "warm_search": "A search in a running process, s",
+    "batch": "A batch of all 75 questions, s",
     "disk": "Disk, MB",
     "memory": "Peak memory, all processes, MB",
     "score": "Retrieval score",
     "first_score": "Retrieval score before any vectors",
     "no_change": "Ingest with nothing changed, s",
 }
-CHARTED = ["first_answer", "ingest", "search", "warm_search", "disk", "memory"]
+CHARTED = ["first_answer", "ingest", "search", "warm_search", "batch", "disk", "memory"]
 SINGLE_SEARCHES = 5
 
 
@@ -46,10 +47,11 @@ class Bench:
         asked = self.asked()
         singles = [run([*single, question], env) for question in asked[:SINGLE_SEARCHES]]
         one = median(result.seconds for result in singles)
-        everything = run([*batch, self.questions], env)
+        everything = run([*batch, self.eval_folder / "sets/filings/questions.jsonl"], env)
         return {
             "search": one,
-            "warm_search": (everything.seconds - one) / (len(asked) - 1),
+            "warm_search": (everything.seconds - one) / (len(everything.output.splitlines()) - 1),
+            "batch": everything.seconds,
             "score": score(self.eval_folder, self.questions, everything.output),
             "memory": everything.peak_mb,
         }
