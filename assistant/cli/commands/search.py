@@ -17,7 +17,10 @@ from assistant.cli.terminal.summaries import warn_of_missing
 from ingest import Passage
 
 if TYPE_CHECKING:
+    from assistant.evaluation.questions import Question
     from assistant.retrieval import CollectionRetriever
+
+SEARCHES_AT_ONCE = 3
 
 
 @with_options
@@ -50,12 +53,8 @@ def search(
     with open_collection(load_settings(collection=options.collection)) as collection:
         retriever = open_retriever(collection, options.scope_in(collection))
         warn_of_missing(collection.view(retriever.scope).missing())
-        for done, each in enumerate(questions):
-            with Activity() as activity:
-                activity.show("Searching", done, len(questions))
-                passages = retriever.retrieve(each.question, each.history, limit=limit)
-            out.json({"id": each.id} | _results(passages, explain))
         if batch:
+            _search_all(retriever, questions, limit, explain)
             return
         passages = find_passages(retriever, query, limit)
         if as_json:
@@ -76,6 +75,27 @@ def find_passages(
     if found.passages and (names := found.passages[0].unknown_names):
         note(f"None of these documents mentions {' or '.join(names)}.")
     return found.passages
+
+
+def _search_all(
+    retriever: "CollectionRetriever", questions: "list[Question]", limit: int, explain: bool
+) -> None:
+    """Side by side, since much of one search uses a single core. They are printed in order."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    retriever.collection.current_documents(retriever.scope)  # So that none waits for a reading.
+    threads = ThreadPoolExecutor(SEARCHES_AT_ONCE)
+    try:
+        found = threads.map(
+            lambda each: retriever.retrieve(each.question, each.history, limit=limit), questions
+        )
+        for done, each in enumerate(questions):
+            with Activity() as activity:
+                activity.show("Searching", done, len(questions))
+                passages = next(found)
+            out.json({"id": each.id} | _results(passages, explain))
+    finally:
+        threads.shutdown(cancel_futures=True)
 
 
 def _results(passages: Sequence[Passage], explain: bool) -> dict[str, Any]:
