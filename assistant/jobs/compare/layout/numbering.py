@@ -22,12 +22,13 @@ from ingest.text.numbers import are_units
 
 WRAPPED_LINE = 30
 NEARBY = 400
+LARGEST_FIRST = 999
 
 _LETTER = r"[a-zA-Z]|[ivxl]{2,6}|[IVXL]{2,6}"
 _AT_LINE_START = re.compile(
     rf"\s*+(?P<label>(?P<word>{PART_WORD}) ?(?P<worded>{PART_NUMBER})[.:]?(?![,(])"
     rf"|第(?P<han>{HAN_NUMBER})(?P<unit>[条章节])"
-    rf"|(?P<open>[(（])?(?P<item>{DOTTED}|{_LETTER}|{HAN_NUMBER})"
+    rf"|(?P<open>[(（])?(?P<item>{DOTTED}|\d{{4}}(?=\.\s)|{_LETTER}|{HAN_NUMBER})"
     r"(?P<close>(?(open)[)）]|(?:[)、]|\.(?=\s|$|[^\W\d]{2})|(?<=\d)(?=\s)|(?<=\.\d)(?=[A-Z][a-z])))))"
 )
 _WITHIN_A_LINE = re.compile(
@@ -157,6 +158,8 @@ def _counts_along(first: int, run: list[_Candidate], position: int, text: str) -
     each = run[position]
     is_figure = each.number[0].isdecimal()
     if each.style == "bare":  # "2 Bedrooms", unless it is a heading or has a clause under it.
+        return False
+    if first > LARGEST_FIRST:  # A run of years.
         return False
     if len(run) == 1:
         return first == 1 and each.opens_block and "." not in each.number

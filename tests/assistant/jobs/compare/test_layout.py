@@ -129,6 +129,14 @@ def test_a_reference_may_only_follow_its_clause(old, new, changes, is_stale):
     assert any("still refers to section 3" in note for note in result.notes) == is_stale
 
 
+def test_numbers_count_past_a_thousand_but_years_do_not(marks):
+    old = numbered(CLAUSES, names=range(998, 1010))
+    (only,) = marks(old, numbered([PETS, *CLAUSES], names=range(998, 1010)))
+    assert PETS in only
+    years = (numbered(CLAUSES, names=range(first, 2030)) for first in (2020, 2021))
+    assert "2024" in "".join(marks(*years))
+
+
 def test_items_within_a_sentence_and_chinese_references_are_renumbered(marks):
     old = "Bring (a) a tent, (b) a stove and (c) a map. Item (c) is vital."
     new = "Bring (a) a tent, (b) a rope, (c) a stove and (d) a map. Item (d) is vital."
