@@ -9,7 +9,7 @@ from assistant.analysis.statements import in_context, letters_of
 from assistant.analysis.versions import version_of, versions_in
 from ingest import Passage
 from ingest.text.language import language_of
-from ingest.text.terms import NAME_LANGUAGE, terms
+from ingest.text.terms import NAME_LANGUAGE, dotted_numbers, terms
 
 LEAST_LOGIT = 0.0
 """Above it, the reranker takes a text for an answer."""
@@ -34,7 +34,7 @@ _FIGURE = re.compile(r"\d+(?:[.,:]\d+)*")
 
 
 def wants_the_latest(question: str) -> bool:
-    return not (_OF_THE_PAST.search(question) or versions_in(question))
+    return not (_OF_THE_PAST.search(question) or versions_in(question) or dotted_numbers(question))
 
 
 def recency(passage: Passage, other: Passage) -> tuple[int, ...]:
@@ -48,12 +48,16 @@ def recency(passage: Passage, other: Passage) -> tuple[int, ...]:
 
 
 def is_other_version(passage: Passage, other: Passage) -> bool:
-    """Whether their files are two versions of one document, whose paths differ only in numbers."""
+    """Whether they are two versions of one text, in files whose paths differ only in numbers.
+
+    Lectures 3.1 and 3.2 have such paths too, so the texts must also share half of their words.
+    """
     one, another = passage.source, other.source
     if one == another or _FIGURE.sub("", one) != _FIGURE.sub("", another):
         return False
     own, others = version_of(passage), version_of(other)
-    return bool(own and others) and own != others
+    fewer, more = sorted((set(terms(each.text)) for each in (passage, other)), key=len)
+    return bool(own and others) and own != others and 2 * len(fewer & more) >= len(fewer)
 
 
 def is_later(passage: Passage, other: Passage) -> bool:

@@ -10,10 +10,11 @@ from ingest import Passage
 Version = tuple[int, ...]
 
 _NUMBER = r"\d{1,4}(?:\.\d{1,6}){0,4}"
-_DOTTED = r"\d{1,4}(?:\.\d{1,6}){1,4}"
+_DOTTED = r"(?!\d\d?\.\d\d?\.(?:19|20)\d\d\b)\d{1,4}(?:\.\d{1,6}){1,4}"  # No date.
 _END = r"(?![\d%]|\.\d)"
 _MARKED = re.compile(rf"(?<![^\W_])(?:v|(?:version|release)[ _-]?)({_NUMBER}){_END}", re.I)
 _AFTER_NAME = re.compile(rf"(?<![^\W_])([^\W\d_]{{2,30}})[ _-]({_DOTTED}){_END}")
+_CLOSING = re.compile(rf"(?<=\bin )({_DOTTED})(?=\?$)")
 _ALONE = re.compile(rf"\[?v?({_DOTTED})(?:\.x)?\]?(?: +[-–(].*)?")
 _NO_PRODUCT = re.compile(
     r"section|clause|article|paragraph|chapter|item|rule|note|step|table|figure|fig|exhibit"
@@ -34,8 +35,9 @@ class VersionMention(NamedTuple):
 
 
 def versions_in(text: str) -> list[VersionMention]:
-    """As in "version 2", "v2.1" and "Tern 2.1". A product has a capital."""
-    return [VersionMention(each[0], each[1], "") for each in _MARKED.finditer(text)] + [
+    """As in "version 2", "v2.1", "Tern 2.1" and a closing "in 2.1?". A product has a capital."""
+    unnamed = [*_MARKED.finditer(text), *_CLOSING.finditer(text)]
+    return [VersionMention(each[0], each[1], "") for each in unnamed] + [
         VersionMention(each[0], each[2], each[1].casefold())
         for each in _AFTER_NAME.finditer(text)
         if not each[1].islower() and not _NO_PRODUCT.fullmatch(each[1])

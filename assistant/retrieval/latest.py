@@ -8,6 +8,7 @@ from assistant.analysis.superseding import (
     LEAST_LOGIT,
     disagrees,
     is_later,
+    is_other_version,
     recency,
     wants_the_latest,
 )
@@ -33,6 +34,8 @@ def _supersedes(question: str, passage: Passage, best: Passage) -> bool:
         return False
     if passage.explanation.get("named", 0) < best.explanation.get("named", 0):
         return False
+    if is_other_version(passage, best) and passage.score >= best.score * weights.RIVAL:
+        return True
     logits = logits_of(passage)
     if passage.score < best.score * (weights.JUDGED_RIVAL if logits else weights.RIVAL):
         return False

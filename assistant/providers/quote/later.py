@@ -26,8 +26,10 @@ def with_later_first(
             return False
         if rated.passage.explanation.get("named", 0) < best.passage.explanation.get("named", 0):
             return False
-        # Where the reranker cannot read the language, it must have as much of the question.
-        if not rated.logits and rated.terms["own"] < best.terms["own"]:
+        has_as_much = rated.terms["own"] >= best.terms["own"]
+        if is_other_version(rated.passage, best.passage):
+            return has_as_much
+        if not (rated.logits or has_as_much):  # The reranker cannot read the language.
             return False
         text, logit = rated.candidate.text, rated.logits[0] if rated.logits else 0
         return disagrees(question, rated.passage, text, best.candidate.text, logit)

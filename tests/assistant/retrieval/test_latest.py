@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from assistant.analysis.superseding import is_other_version
 from assistant.analysis.versions import version_of, versions_in
 from assistant.providers.quote import NO_ANSWER
 from ingest import Passage, Place
@@ -45,9 +46,25 @@ def test_only_the_version_that_is_meant_is_quoted():
     ]
     assert answer("What is the default timeout in v1.4?").startswith("The default timeout is 30")
     assert answer("What changed in 2.9?").startswith("- Removed FTP.")
-    for unknown in ["Tern 3.0", "version 3", "v2.1"]:
+    for unknown in ["Tern 3.0", "version 3", "v2.1", "4.0"]:
         assert answer(f"What is the default timeout in {unknown}?") == NO_ANSWER
     assert "mentions Tern 3.0" in ibid("search", "default timeout in Tern 3.0").err
+
+
+def test_the_latest_version_leads_however_loosely_it_matches():
+    files = {
+        f"{version}/limits.md": f"# Limits\n\nPlover {version} accepts uploads of up to {size}.\n"
+        for version, size in [("3.2", "200 MB"), ("3.10", "2 GB")]
+    }
+    ibid("ingest", write(Path("manual"), files))
+    assert answer("How large can an upload be?") == "Plover 3.10 accepts uploads of up to 2 GB. [1]"
+
+
+def test_numbered_files_with_different_texts_are_no_versions():
+    first = Passage("/course/Lecture 3.1.md", "Enzymes speed up reactions in the cell.")
+    second = Passage("/course/Lecture 3.2.md", "Membranes keep water and salts apart.")
+    assert not is_other_version(first, second)
+    assert is_other_version(first, Passage(second.source, "Enzymes speed up most reactions."))
 
 
 def test_a_question_that_gives_only_a_day_gets_that_day_s_notes():
@@ -84,6 +101,7 @@ def test_a_version_is_told_from_other_numbers(text, numbers):
         ("/docs/2.1/guide/a.md", (), (2, 1)),
         ("/docs/log.md", ("Log", "[1.4.2] - 2024-03-12"), (1, 4, 2)),
         ("/docs/manual_v3.pdf", (), (3,)),
+        ("/notes/Minutes 12.03.2024.md", (), ()),
         ("/docs/guide.md", ("3.2 Installing",), ()),
     ],
 )
