@@ -56,7 +56,8 @@ def is_other_version(passage: Passage, other: Passage) -> bool:
     if one == another or _FIGURE.sub("", one) != _FIGURE.sub("", another):
         return False
     own, others = version_of(passage), version_of(other)
-    fewer, more = sorted((set(terms(each.text)) for each in (passage, other)), key=len)
+    language = language_of(passage.text + other.text)
+    fewer, more = sorted((set(terms(each.text, language)) for each in (passage, other)), key=len)
     return bool(own and others) and own != others and 2 * len(fewer & more) >= len(fewer)
 
 
