@@ -95,6 +95,16 @@ class Citation:
         start = self.passage.text.find(self.quote)
         return (start, start + len(self.quote)) if start >= 0 else (0, 0)
 
+    def to_dict(self) -> dict[str, Any]:
+        """The keys that a citation has in the JSON of every command."""
+        return {
+            "number": self.number,
+            "source": self.passage.source,
+            "page": self.passage.page,
+            "quote": self.quote,
+            "place": self.passage.place.to_dict(),
+        }
+
 
 State = Literal["supported", "unsupported", "unchecked"]
 

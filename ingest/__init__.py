@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from ingest.scope.filters import Filter as Filter
     from ingest.store.catalog import Catalog as Catalog
     from ingest.store.catalog.running_text import RunningText as RunningText
-    from ingest.store.catalog.texts import StoredPassage as StoredPassage
+    from ingest.store.catalog.stored_passage import StoredPassage as StoredPassage
     from ingest.store.catalog.texts import Texts as Texts
     from ingest.store.stores import Stores as Stores
     from ingest.view import View as View
@@ -58,7 +58,8 @@ _NAMES = {
     "scope.filters": "Filter",
     "store.catalog": "Catalog",
     "store.catalog.running_text": "RunningText",
-    "store.catalog.texts": "StoredPassage Texts",
+    "store.catalog.stored_passage": "StoredPassage",
+    "store.catalog.texts": "Texts",
     "store.stores": "Stores",
     "view": "View",
 }

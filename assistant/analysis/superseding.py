@@ -56,13 +56,17 @@ def is_other_version(passage: Passage, other: Passage) -> bool:
     if one == another or _FIGURE.sub("", one) != _FIGURE.sub("", another):
         return False
     own, others = version_of(passage), version_of(other)
+    if not (own and others) or own == others:
+        return False
     language = language_of(passage.text + other.text)
     fewer, more = sorted((set(terms(each.text, language)) for each in (passage, other)), key=len)
-    return bool(own and others) and own != others and 2 * len(fewer & more) >= len(fewer)
+    return 2 * len(fewer & more) >= len(fewer)
 
 
-def is_later(passage: Passage, other: Passage) -> bool:
-    return recency(passage, other) > recency(other, passage)
+def may_supersede(passage: Passage, other: Passage) -> bool:
+    """Whether it is later, and the question does not name the other's document above its own."""
+    is_later = recency(passage, other) > recency(other, passage)
+    return is_later and passage.explanation.get("named", 0) >= other.explanation.get("named", 0)
 
 
 def disagrees(question: str, later: Passage, text: str, earlier_text: str, logit: float) -> bool:

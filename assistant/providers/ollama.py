@@ -46,9 +46,10 @@ class OllamaProvider(ChatProvider):
         async with asking(self.endpoint) as http:
             model = {"model": self.endpoint.model}
             shown = await http.post("/api/show", json=model, timeout=self.endpoint.timeout)
+            facts = shown.json()
             # A model without vision may drop pictures in silence, and then invent what they show.
-            self.takes_pictures &= "vision" in shown.json().get("capabilities", ())
-            info = shown.json()["model_info"]
+            self.takes_pictures &= "vision" in facts.get("capabilities", ())
+            info = facts["model_info"]
             longest = int(info[f"{info['general.architecture']}.context_length"])
             self.window = min(longest, max(self._wanted, self._unasked))
             self._is_native = True

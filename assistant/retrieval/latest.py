@@ -7,8 +7,8 @@ from assistant.analysis.confidence import logits_of
 from assistant.analysis.superseding import (
     LEAST_LOGIT,
     disagrees,
-    is_later,
     is_other_version,
+    may_supersede,
     recency,
     wants_the_latest,
 )
@@ -30,9 +30,7 @@ def with_latest_first(question: str, passages: Sequence[Passage]) -> list[Passag
 
 
 def _supersedes(question: str, passage: Passage, best: Passage) -> bool:
-    if not is_later(passage, best):
-        return False
-    if passage.explanation.get("named", 0) < best.explanation.get("named", 0):
+    if not may_supersede(passage, best):
         return False
     if is_other_version(passage, best) and passage.score >= best.score * weights.RIVAL:
         return True

@@ -18,10 +18,11 @@ SHOWN_EARLIER = "(The picture is no longer shown.)"
 
 def may_see(model: Model, conversation: Conversation) -> bool:
     """A refusal holds for the rest of the run, and whenever its conversation goes on."""
+    if not (model.settings.send_pictures and model.provider.takes_pictures):
+        return False
     name = model.provider.name
     steps = (step for turn in conversation.turns if turn.model == name for step in turn.steps)
-    is_able = model.settings.send_pictures and model.provider.takes_pictures
-    return is_able and not any(step.content == NOT_SHOWN for step in steps)
+    return not any(step.content == NOT_SHOWN for step in steps)
 
 
 def without_viewer(tools: Iterable[ToolSpec]) -> list[ToolSpec]:

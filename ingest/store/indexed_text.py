@@ -1,7 +1,7 @@
 """What a passage is indexed as: its own words, with what a reader would know from around it."""
 
 from ingest.document import DocumentIdentity
-from ingest.store.catalog.texts import StoredPassage
+from ingest.store.catalog.stored_passage import StoredPassage
 
 
 def context_of(passage: StoredPassage) -> str:

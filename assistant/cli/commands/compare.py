@@ -9,10 +9,10 @@ import typer
 
 from assistant.cli.options import AsJson, CollectionName
 from assistant.cli.startup import load_settings, open_collection
-from assistant.cli.terminal.labels import file_link, short_path
+from assistant.cli.terminal.labels import place_label, short_path
 from assistant.cli.terminal.output import Part, Styled, note, one_line, out
 from assistant.cli.terminal.progress import Activity
-from ingest import IbidError, Place
+from ingest import IbidError
 from ingest.system.paths import resolved
 
 if TYPE_CHECKING:
@@ -74,8 +74,8 @@ def _find(name: Path, collection_name: str | None) -> str:
 
 
 def _print_change(change: "Change", comparison: "Comparison") -> None:
-    before = _where(comparison.old_source, change.old_place)
-    after = _where(comparison.new_source, change.new_place)
+    before = place_label(comparison.old_source, change.old_place, change.old_place.page)
+    after = place_label(comparison.new_source, change.new_place, change.new_place.page)
     out.line(*before, " -> ", *after, label=Styled(f"{change.kind.title():<9}", "bold"))
     header = (change.new_header or change.old_header).splitlines()
     if names := next((line for line in header if "|" in line), None):
@@ -85,11 +85,6 @@ def _print_change(change: "Change", comparison: "Comparison") -> None:
     if change.remark:
         out.line(Styled(change.remark, "yellow"), indent=4)
     out.line()
-
-
-def _where(source: str, place: Place) -> list[Part]:
-    link = file_link(source, place.page)
-    return [link, f", {where}" if (where := one_line(str(place))) else ""]
 
 
 def _marked(change: "Change") -> Iterator[Part]:

@@ -10,7 +10,7 @@ from assistant.cli.commands.conversations import named_or_latest
 from assistant.cli.commands.exporting import collection_of, write_output
 from assistant.cli.options import AsJson, complete_conversation
 from assistant.cli.terminal.errors import WrongUse
-from assistant.cli.terminal.labels import file_link, short_path
+from assistant.cli.terminal.labels import place_label, short_path
 from assistant.cli.terminal.output import Styled, note, one_line, out, warn
 from assistant.conversation.conversation import Conversation
 from assistant.conversation.store import ConversationStore
@@ -130,9 +130,8 @@ def _citation(conversation: Conversation, number: str) -> tuple[Citation, Turn]:
 
 
 def _print(label: str, cited: "CitedPage") -> None:
-    where = one_line(str(cited.place))
-    link = file_link(cited.source, None if cited.place.part else cited.place.page)
-    out.line(link, f", {where}" if where else "", label=Styled(f"{label} ", "bold"))
+    where = place_label(cited.source, cited.place, None if cited.place.part else cited.place.page)
+    out.line(*where, label=Styled(f"{label} ", "bold"))
     words, before, after = cited.quotation
     if not cited.is_quoted:
         basis = "What a tool worked out from it:" if words else "It was cited as a picture."

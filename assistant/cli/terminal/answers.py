@@ -155,11 +155,7 @@ def answer_record(turn: Turn, conversation: str | None) -> dict[str, Any]:
         "usage": asdict(turn.usage),
         "citations": [
             {
-                "number": citation.number,
-                "source": citation.passage.source,
-                "page": citation.passage.page,
-                "quote": citation.quote,
-                "place": citation.passage.place.to_dict(),
+                **citation.to_dict(),
                 "document": asdict(citation.passage.identity),
                 "out_of_reach": citation.passage.out_of_reach,
             }

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from assistant.cli.terminal.output import NARROWEST_COLUMN, Output, Part, Styled, one_line, out
-from ingest import Passage
+from ingest import Passage, Place
 
 
 def count(number: int, noun: str) -> str:
@@ -32,12 +32,16 @@ def file_link(source: str, page: int | None = None) -> Styled:
     return Styled(short_path(source), "cyan", link)
 
 
+def place_label(source: str, place: Place, linked_page: int | None) -> list[Part]:
+    where = one_line(str(place))
+    return [file_link(source, linked_page), f", {where}" if where else ""]
+
+
 def source_label(passage: Passage) -> list[Part]:
-    where = one_line(str(passage.place))
     away = Styled(" (out of reach: as it was last read)" * passage.out_of_reach, "yellow")
     date = "" if passage.identity.date in Path(passage.source).name else passage.identity.date
-    link = file_link(passage.source, passage.page)
-    return [link, f", {where}" if where else "", Styled(f" ({date})" if date else "", "dim"), away]
+    where = place_label(passage.source, passage.place, passage.page)
+    return [*where, Styled(f" ({date})" if date else "", "dim"), away]
 
 
 def print_passage(

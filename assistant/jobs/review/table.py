@@ -104,16 +104,7 @@ class Cell:
             "answer": self.text,
             "state": self.state,
             "reason": self.reason,
-            "citations": [
-                {
-                    "number": citation.number,
-                    "source": citation.passage.source,
-                    "page": citation.passage.page,
-                    "quote": citation.quote,
-                    "place": citation.passage.place.to_dict(),
-                }
-                for citation in self.citations
-            ],
+            "citations": [citation.to_dict() for citation in self.citations],
             "unsupported": list(self.unsupported),
             "verdicts": [asdict(verdict) for verdict in self.verdicts],
         }

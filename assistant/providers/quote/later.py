@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from assistant.analysis.superseding import (
     disagrees,
-    is_later,
     is_other_version,
+    may_supersede,
     recency,
     wants_the_latest,
 )
@@ -22,9 +22,7 @@ def with_later_first(
     best = shortlist[0]
 
     def supersedes(rated: Rated) -> bool:
-        if not is_later(rated.passage, best.passage) or not rated.terms["own"]:
-            return False
-        if rated.passage.explanation.get("named", 0) < best.passage.explanation.get("named", 0):
+        if not may_supersede(rated.passage, best.passage) or not rated.terms["own"]:
             return False
         has_as_much = rated.terms["own"] >= best.terms["own"]
         if is_other_version(rated.passage, best.passage):

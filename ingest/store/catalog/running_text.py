@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from ingest.document import Place, Section
 from ingest.store.catalog import Catalog
-from ingest.store.catalog.texts import may_hold_secrets
+from ingest.store.catalog.stored_passage import may_hold_secrets
 from ingest.system.database import listed
 
 _BLOCK = 64

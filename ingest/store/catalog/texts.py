@@ -19,7 +19,6 @@ from ingest.text.rows import SEPARATOR
 if TYPE_CHECKING:
     from ingest.chunking import Chunked
 
-__all__ = ["ScannedPage", "StoredPassage", "Texts", "may_hold_secrets"]
 
 EMBEDDED_TABLE_PASSAGES = 2000
 """Of one file. Further rows mean much the same, and are found by keywords and by SQL."""
